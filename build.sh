@@ -1,0 +1,91 @@
+#!/usr/bin/env bash
+# Installs what is missing on Debian 12, and builds Heddle into build/.
+#
+#   ./build.sh          the product: build/bin/heddle
+#   ./build.sh demo     then learn zlib's protocols and catch a misuse
+#   ./build.sh test     then build and run the tests
+#   ./build.sh lint     check format, clang-tidy and shellcheck
+#   ./build.sh bench    build the benchmarks of docs/benchmarks.md
+set -euo pipefail
+cd "$(dirname "$0")"
+
+packages=(
+  g++ cmake ninja-build clang-19 llvm-19-dev graphviz fonts-liberation
+  libabsl-dev libcli11-dev libfmt-dev libtbb-dev libtomlplusplus-dev nlohmann-json3-dev zlib1g-dev
+  libtorch-dev libopenblas0-openmp
+  libgtest-dev libgmock-dev llvm-19-tools libclang-rt-19-dev python3
+)
+lint_packages=(git clang-format-19 clang-tidy-19 shellcheck)
+bench_packages=(uftrace)
+
+apt_install() {
+  local as_root=()
+  if ((EUID != 0)); then as_root=(sudo); fi
+  "${as_root[@]}" apt-get update -q
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends "$@"
+}
+
+install_missing() {
+  local package missing=()
+  for package in "$@"; do
+    if [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>/dev/null) != installed ]]; then
+      missing+=("$package")
+    fi
+  done
+  if ((${#missing[@]})); then apt_install "${missing[@]}"; fi
+}
+
+# Slim images leave out /usr/share/doc, where zlib keeps its example programs.
+install_zlib_examples() {
+  if [[ ! -f /usr/share/doc/zlib1g-dev/examples/zpipe.c ]]; then
+    apt_install --reinstall -o 'Dpkg::Options::=--path-include=/usr/share/doc/zlib1g-dev/*' zlib1g-dev
+  fi
+}
+
+configure() {
+  install_missing "${packages[@]}"
+  if [[ ! -f build/build.ninja ]]; then
+    cmake -S . -B build -G Ninja -DCMAKE_C_COMPILER=clang-19 -DCMAKE_CXX_COMPILER=clang++-19
+  fi
+}
+
+build() {
+  configure
+  cmake --build build --target "$@"
+}
+
+lint() {
+  install_missing "${lint_packages[@]}"
+  configure
+  git ls-files -z '*.cpp' '*.h' '*.c' | xargs -0 clang-format-19 --dry-run --Werror
+  git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck
+  git ls-files -z '*.cpp' | xargs -0 -n 1 -P "$(nproc)" clang-tidy-19 -p build --quiet 2>&1 |
+    sed '/^[0-9]* warnings\{0,1\} generated\.$/d'
+}
+
+case "${1:-}" in
+  "")
+    build heddle
+    ;;
+  demo)
+    build heddle
+    install_zlib_examples
+    PATH="$PWD/build/bin:$PATH" examples/zlib/demo.sh build/demo
+    ;;
+  test)
+    build all
+    install_zlib_examples
+    ctest --test-dir build --parallel "$(nproc)" --output-on-failure
+    ;;
+  lint)
+    lint
+    ;;
+  bench)
+    install_missing "${bench_packages[@]}"
+    build benchmarks
+    ;;
+  *)
+    sed -n '4,8s/^# *//p' "$0" >&2
+    exit 2
+    ;;
+esac

@@ -1,0 +1,18 @@
+find_package(LLVM 19.1 CONFIG QUIET HINTS /usr/lib/llvm-19)
+if(NOT LLVM_FOUND)
+  message(FATAL_ERROR "Heddle needs LLVM 19: install llvm-19-dev and clang-19, or run ./build.sh")
+endif()
+
+find_package(absl REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(TBB REQUIRED)
+find_package(Threads REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(ZLIB REQUIRED)
+
+# Torch's own CMake package changes global flags, and only one module needs it.
+find_library(TORCH_CPU_LIBRARY torch_cpu REQUIRED)
+find_library(TORCH_C10_LIBRARY c10 REQUIRED)
+find_path(TORCH_API_INCLUDE_DIR torch/torch.h PATH_SUFFIXES torch/csrc/api/include REQUIRED)

@@ -1,0 +1,1 @@
+heddle_library(automata USES heddle_core)

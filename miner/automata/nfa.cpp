@@ -1,0 +1,59 @@
+#include "automata/nfa.h"
+
+#include <algorithm>
+
+#include "core/sequence_set.h"
+
+namespace heddle {
+namespace {
+
+/// Bounds the memory of the subsets themselves, which can be large while they are still few.
+constexpr std::size_t kMaxSubsetMembers = std::size_t{1} << 26;
+
+template <class Item>
+void sort_unique(std::vector<Item>& items) {
+  std::sort(items.begin(), items.end());
+  items.erase(std::unique(items.begin(), items.end()), items.end());
+}
+
+}  // namespace
+
+Dfa determinize(const Nfa& nfa, std::size_t max_states) {
+  std::vector<std::vector<Edge>> leaving(nfa.state_count);
+  for (const Edge& edge : nfa.edges) leaving[index(edge.from)].push_back(edge);
+  for (auto& edges : leaving) sort_unique(edges);
+  std::vector<bool> accepting(nfa.state_count);
+  for (const StateId state : nfa.accepting) accepting[index(state)] = true;
+
+  SequenceSet<StateId> subsets;
+  std::vector<StateId> initial = nfa.initial;
+  sort_unique(initial);
+  subsets.insert(initial);
+
+  Dfa dfa(nfa.event_count);
+  std::vector<std::vector<StateId>> targets(nfa.event_count);
+  for (std::size_t number = 0; number < subsets.size(); ++number) {
+    const auto from = static_cast<StateId>(number);
+    for (const StateId member : subsets[number]) {
+      if (accepting[index(member)]) dfa.set_accepting(from);
+      for (const Edge& edge : leaving[index(member)]) targets[index(edge.event)].push_back(edge.to);
+    }
+    for (const EventId event : dfa.events()) {
+      std::vector<StateId>& subset = targets[index(event)];
+      if (subset.empty()) continue;
+      sort_unique(subset);
+      const auto [to, is_new] = subsets.insert(subset);
+      if (is_new) {
+        if (dfa.size() >= max_states || subsets.total_length() > kMaxSubsetMembers) {
+          throw TooManyStates(dfa.size());
+        }
+        dfa.add_state();
+      }
+      dfa.set_edge(from, event, static_cast<StateId>(to));
+      subset.clear();
+    }
+  }
+  return dfa;
+}
+
+}  // namespace heddle

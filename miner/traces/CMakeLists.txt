@@ -1,0 +1,1 @@
+heddle_library(traces USES heddle_core PRIVATE TBB::tbb)

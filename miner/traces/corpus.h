@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/alphabet.h"
+#include "core/sequence_set.h"
+
+namespace heddle {
+
+enum class TraceId : std::uint32_t {};
+
+/// The distinct traces of one protocol, and how many objects had each.
+class Corpus {
+ public:
+  explicit Corpus(Alphabet events = {}) : alphabet(std::move(events)) {}
+
+  TraceId add(TraceView trace, std::uint64_t objects = 1) {
+    const auto [number, is_new] = traces_.insert(trace);
+    if (is_new) objects_.push_back(0);
+    objects_[number] += objects;
+    object_count_ += objects;
+    event_count_ += objects * trace.size();
+    return static_cast<TraceId>(number);
+  }
+
+  TraceView operator[](TraceId trace) const { return traces_[index(trace)]; }
+  std::uint64_t objects(TraceId trace) const { return objects_[index(trace)]; }
+
+  std::size_t size() const { return objects_.size(); }
+  Ids<TraceId> traces() const { return Ids<TraceId>(size()); }
+  std::uint64_t object_count() const { return object_count_; }
+  std::uint64_t event_count() const { return event_count_; }
+
+  /// The events in the distinct traces, which is what most work on the corpus costs.
+  std::size_t distinct_length() const { return traces_.total_length(); }
+
+  Alphabet alphabet;
+
+ private:
+  SequenceSet<EventId> traces_;
+  std::vector<std::uint64_t> objects_;
+  std::uint64_t object_count_ = 0;
+  std::uint64_t event_count_ = 0;
+};
+
+/// A corpus whose events and traces are sorted, and so depend on nothing but what was seen.
+struct SortedCorpus {
+  Corpus corpus;
+  std::vector<TraceId> original;  ///< For each sorted trace, its id before sorting.
+};
+SortedCorpus sort_corpus(const Corpus& corpus);
+
+/// A stretch of a trace without gaps.
+struct Piece {
+  TraceView events;
+  bool starts;  ///< It begins where its object began.
+  bool ends;    ///< It stops where its object ended.
+};
+
+/// Calls `visit(Piece)` for each stretch between gaps that has an event.
+template <class Visit>
+void for_each_piece(TraceView trace, Visit visit) {
+  for (auto begin = trace.begin(); begin != trace.end();) {
+    const auto end = std::find(begin, trace.end(), kGap);
+    if (begin != end) visit(Piece{{begin, end}, begin == trace.begin(), end == trace.end()});
+    begin = end == trace.end() ? end : end + 1;
+  }
+}
+
+/// The stretch before the first gap, which may be empty.
+inline Piece first_piece(TraceView trace) {
+  const auto end = std::find(trace.begin(), trace.end(), kGap);
+  return {{trace.begin(), end}, true, end == trace.end()};
+}
+
+}  // namespace heddle
