@@ -1,0 +1,114 @@
+#include "collect/catalog.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "core/alphabet.h"
+#include "core/text.h"
+
+namespace heddle {
+namespace {
+
+using Json = nlohmann::json;
+using Names = std::vector<std::string>;
+
+std::optional<Names> optional_names(const Json& call, const char* key) {
+  if (!call.contains(key)) return std::nullopt;
+  return call[key].get<Names>();
+}
+
+Effect parse_role(const Json& role) {
+  if (role == "create") return Effect::kCreate;
+  return role == "destroy" ? Effect::kDestroy : Effect::kUse;
+}
+
+std::string name_of(std::uint8_t value, const Names& names) {
+  namespace code = wire::code;
+  if (value >= code::kFirstSmall)
+    return std::to_string(value - code::kFirstSmall + code::kSmallest);
+  return value < names.size() ? names[value] : "OTHER";
+}
+
+Step describe_step(SiteId id, const CallSite& site, std::uint8_t label, std::uint8_t outcome) {
+  Step step{id, site.protocol, site.role, outcome != wire::code::kUnfinished, site.name};
+  if (site.labels) step.event += fmt::format("({})", name_of(label, *site.labels));
+
+  const bool threw = outcome == wire::code::kThrow;
+  std::string result;
+  if (threw) {
+    result = "THROW";
+  } else if (step.finished && site.outcomes) {
+    result = name_of(outcome, *site.outcomes);
+  }
+  if (!result.empty()) step.event += ':' + result;
+  check_event_name(step.event, site.where);
+
+  const bool applies =
+      step.finished && (site.when ? std::count(site.when->begin(), site.when->end(), result) > 0
+                                  : !threw || site.role == Effect::kDestroy);
+  if (!applies) step.effect = site.role == Effect::kCreate ? Effect::kFailedCreate : Effect::kUse;
+  return step;
+}
+
+}  // namespace
+
+ProtocolId Catalog::add_protocol(const std::string& name) {
+  for (const ProtocolId protocol : protocols()) {
+    if ((*this)[protocol].name == name) return protocol;
+  }
+  if (!is_plain_file_name(name)) throw Error("it names a protocol '{}'", name);
+  protocols_.push_back({name});
+  return static_cast<ProtocolId>(protocols_.size() - 1);
+}
+
+std::vector<SiteId> Catalog::parse_module(std::string_view line) {
+  const Json module = Json::parse(line);
+  std::vector<ProtocolId> protocols;
+  for (const Json& entry : module.at("protocols")) {
+    protocols.push_back(add_protocol(entry.at("name").get<std::string>()));
+    ProtocolInfo& protocol = protocols_[index(protocols.back())];
+    protocol.foreign |= entry.at("foreign").get<bool>();
+    protocol.creates |= entry.at("creates").get<bool>();
+    protocol.destroys |= entry.at("destroys").get<bool>();
+    protocol.described.merge(entry.at("functions").get<std::set<std::string>>());
+  }
+  const auto strings = module.at("strings").get<Names>();
+  std::vector<SiteId> sites;
+  for (const Json& row : module.at("sites")) {
+    const auto number = [&](std::size_t column) { return row.at(column).get<std::size_t>(); };
+    const Json& call = module.at("calls").at(number(0));
+    const ProtocolId protocol = protocols.at(call.at("protocol").get<std::size_t>());
+    protocols_[index(protocol)].matched.insert(call.at("function").get<std::string>());
+    sites.push_back(static_cast<SiteId>(sites_.size()));
+    sites_.push_back({protocol,
+                      {strings.at(number(1)), number(2), number(3)},
+                      strings.at(number(4)),
+                      call.at("event").get<std::string>(),
+                      parse_role(call.at("role")),
+                      call.at("pure").get<bool>(),
+                      optional_names(call, "labels"),
+                      optional_names(call, "outcomes"),
+                      optional_names(call, "when")});
+  }
+  return sites;
+}
+
+const std::vector<SiteId>& Catalog::add_module(std::string_view line) {
+  const auto known = modules_.find(to_absl(line));
+  if (known != modules_.end()) return known->second;
+  try {
+    return modules_.emplace(line, parse_module(line)).first->second;
+  } catch (const std::exception& error) {
+    throw Error("its table of call sites is damaged: {}", error.what());
+  }
+}
+
+StepId Catalog::step(SiteId site, std::uint8_t label, std::uint8_t outcome) {
+  const std::tuple key{site, label, outcome};
+  const auto known = step_ids_.find(key);
+  if (known != step_ids_.end()) return known->second;
+  steps_.push_back(describe_step(site, (*this)[site], label, outcome));
+  return step_ids_[key] = static_cast<StepId>(steps_.size() - 1);
+}
+
+}  // namespace heddle

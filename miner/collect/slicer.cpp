@@ -1,0 +1,228 @@
+#include "collect/slicer.h"
+
+#include <algorithm>
+
+namespace heddle {
+namespace {
+
+using wire::Phase;
+
+void add_gap(std::vector<StepId>& steps) {
+  if (steps.empty() || steps.back() != kGapStep) steps.push_back(kGapStep);
+}
+
+}  // namespace
+
+Slicer::Slicer(Catalog& catalog, SliceSink& sink, std::function<std::vector<SiteId>()> read_sites,
+               bool forked)
+    : catalog_(catalog), sink_(sink), read_sites_(std::move(read_sites)), forked_(forked) {}
+
+inline Slicer::Meaning Slicer::meaning_of(const wire::Record& record) {
+  const auto known = meanings_.find(record.step());
+  if (known != meanings_.end()) [[likely]] {
+    return known->second;
+  }
+  const std::size_t position = record.site() - std::size_t{1};
+  if (position >= sites_.size()) std::ranges::copy(read_sites_(), std::back_inserter(sites_));
+  if (position >= sites_.size()) throw Error("a record names a call site that does not exist");
+  const StepId id = catalog_.step(sites_[position], record.label(), record.outcome());
+  const Step& step = catalog_[id];
+  return meanings_[record.step()] = {id, step.protocol, step.effect, step.finished};
+}
+
+void Slicer::take(std::size_t ring, std::span<const wire::Record> records) {
+  if (ring >= open_calls_.size()) open_calls_.resize(ring + 1);
+  std::vector<OpenCall>& open = open_calls_[ring];
+  for (const wire::Record& record : records) {
+    if (record.lost()) lose(wire::stripe_of(record.object));
+    const Meaning meaning = meaning_of(record);
+    switch (record.phase()) {
+      case Phase::kWhole:
+        if (meaning.effect == Effect::kCreate || meaning.effect == Effect::kFailedCreate) {
+          create(record, meaning);
+        } else {
+          leave(enter(record, meaning.protocol, open), meaning);
+        }
+        break;
+      case Phase::kEnter:
+        if (open.size() > 2 * wire::kMaxOpenCalls) throw Error("its calls never return");
+        open.push_back(enter(record, meaning.protocol, open));
+        break;
+      case Phase::kLeave:
+        // Only a jump out of a probe leaves the two records unpaired.
+        while (!open.empty() && (open.back().entered.object != record.object ||
+                                 open.back().entered.site() != record.site())) {
+          abandon(open.back());
+          open.pop_back();
+        }
+        if (open.empty()) {
+          forget({record.object, meaning.protocol});
+        } else {
+          leave(open.back(), meaning);
+          open.pop_back();
+        }
+        break;
+      case Phase::kBlur:
+        forget({record.object, meaning.protocol});
+        break;
+    }
+  }
+}
+
+void Slicer::create(const wire::Record& record, Meaning meaning) {
+  const Key key{record.object, meaning.protocol};
+  const bool failed = meaning.effect == Effect::kFailedCreate;
+  if (const auto found = addresses_.find(key); found != addresses_.end()) {
+    Object& old = at(found->second);
+    const bool alive = old.destroyed_at == kAlive;
+    // Cleaning up after a failed create is no misuse of what was at that address before.
+    if (failed && alive) return;
+    if (alive && old.provisional) {
+      old.steps.clear();
+    } else if (alive && catalog_[meaning.protocol].foreign) {
+      add_gap(old.steps);
+    }
+    retire(found->second);
+  }
+  if (failed) return;
+  Object& object = at(start(key));
+  object.provisional = record.inner();
+  object.steps.push_back(meaning.step);
+}
+
+void Slicer::forget(Key key) {
+  const auto found = addresses_.find(key);
+  if (found != addresses_.end() && at(found->second).destroyed_at != kAlive) retire(found->second);
+  const auto live = addresses_.find(key);
+  add_gap(at(live != addresses_.end() ? live->second : start(key)).steps);
+}
+
+inline Slicer::OpenCall Slicer::enter(const wire::Record& record, ProtocolId protocol,
+                                      std::span<const OpenCall> open) {
+  const Key key{record.object, protocol};
+  const auto found = addresses_.find(key);
+  ObjectId id = found != addresses_.end() ? found->second : kIgnored;
+  if (id == kIgnored || at(id).destroyed_at != kAlive) [[unlikely]] {
+    // A create is setting up an object that it has yet to return.
+    if (record.inner()) return {kIgnored, false, record};
+    const ProtocolInfo& info = catalog_[protocol];
+    const bool is_first = id == kIgnored;
+    const bool uncertain =
+        is_first ? forked_ || losses_[wire::stripe_of(key.first)] > 0 : missed_events(at(id));
+    if (is_first || uncertain || info.foreign || !info.creates) {
+      if (!is_first) retire(id);
+      id = start(key);
+      if (uncertain || info.foreign || info.creates) add_gap(at(id).steps);
+    }
+  }
+  Object& object = at(id);
+  if (object.open_calls++ == 0) [[likely]] {
+    object.overlapped = false;
+  } else {
+    // A call that the description keeps when nested does not race with its own thread.
+    const auto own = std::count_if(open.begin(), open.end(),
+                                   [&](const OpenCall& call) { return call.object == id; });
+    object.overlapped |= own + 1 < object.open_calls;
+  }
+  object.provisional = object.provisional && record.inner();
+  return {id, object.destroyed_at != kAlive, record};
+}
+
+inline void Slicer::leave(const OpenCall& call, Meaning meaning) {
+  if (call.object == kIgnored) return;
+  Object& object = at(call.object);
+  std::vector<StepId>& steps = object.steps;
+  --object.open_calls;
+  if (call.after_destroy) [[unlikely]] {
+    steps.push_back(meaning.step);
+  } else if (object.destroyed_at != kAlive) [[unlikely]] {
+    // It raced with the destroy, but began in time.
+    steps.insert(steps.begin() + object.destroyed_at, {meaning.step, kGapStep});
+    object.destroyed_at += 2;
+  } else {
+    if (missed_events(object) || object.overlapped) add_gap(steps);
+    steps.push_back(meaning.step);
+    if (meaning.effect == Effect::kDestroy) {
+      bury(call.object);
+    } else if (object.overlapped || !meaning.finished) {
+      add_gap(steps);
+    }
+  }
+  release_if_done(call.object);
+}
+
+void Slicer::abandon(const OpenCall& call) {
+  leave(call, meaning_of({0, wire::with_outcome(call.entered.word, wire::code::kUnfinished)}));
+}
+
+Slicer::ObjectId Slicer::start(Key key) {
+  if (unused_.empty()) {
+    unused_.push_back(static_cast<ObjectId>(objects_.size()));
+    objects_.emplace_back();
+  }
+  const ObjectId id = unused_.back();
+  unused_.pop_back();
+  at(id) = {.steps = std::move(at(id).steps),
+            .key = key,
+            .serial = sink_.begin(key.second),
+            .losses = losses_[wire::stripe_of(key.first)],
+            .addressable = true};
+  addresses_.emplace(key, id);
+  return id;
+}
+
+inline bool Slicer::missed_events(Object& object) {
+  const std::uint32_t losses = losses_[wire::stripe_of(object.key.first)];
+  return std::exchange(object.losses, losses) != losses;
+}
+
+void Slicer::bury(ObjectId id) {
+  at(id).destroyed_at = static_cast<std::uint32_t>(at(id).steps.size() - 1);
+  if (!at(id).addressable) return;
+  tombstones_.emplace_back(id, at(id).serial);
+  if (tombstones_.size() <= kMaxTombstones) return;
+  const auto [oldest, serial] = tombstones_.front();
+  tombstones_.pop_front();
+  if (at(oldest).addressable && at(oldest).serial == serial && at(oldest).destroyed_at != kAlive) {
+    retire(oldest);
+  }
+}
+
+void Slicer::retire(ObjectId id) {
+  addresses_.erase(at(id).key);
+  at(id).addressable = false;
+  release_if_done(id);
+}
+
+inline void Slicer::release_if_done(ObjectId id) {
+  Object& object = at(id);
+  if (object.addressable || object.open_calls > 0) [[likely]] {
+    return;
+  }
+  // An object that this process did not make is not its to end.
+  const bool is_fragment = !object.steps.empty() && object.steps[0] == kGapStep;
+  if (object.destroyed_at == kAlive && (missed_events(object) || is_fragment))
+    add_gap(object.steps);
+  if (object.steps.size() > 1 || (object.steps.size() == 1 && object.steps[0] != kGapStep)) {
+    sink_.take({object.key.second, object.serial, object.steps});
+  }
+  object.steps.clear();
+  unused_.push_back(id);
+}
+
+void Slicer::finish(bool exited_normally) {
+  for (std::vector<OpenCall>& open : open_calls_) {
+    for (; !open.empty(); open.pop_back()) abandon(open.back());
+  }
+  for (const ObjectId id : Ids<ObjectId>(objects_.size())) {
+    Object& object = at(id);
+    if (!object.addressable) continue;
+    if (object.destroyed_at == kAlive &&
+        (!exited_normally || catalog_[object.key.second].foreign)) {
+      add_gap(object.steps);
+    }
+    retire(id);
+  }
+}
+
+}  // namespace heddle

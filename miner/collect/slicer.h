@@ -1,0 +1,104 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <span>
+
+#include "collect/catalog.h"
+#include "collect/sequencer.h"
+
+namespace heddle {
+
+/// All that one object did. Any step after a destroy is a misuse of the dead object.
+struct Slice {
+  ProtocolId protocol;
+  std::uint64_t serial;  ///< From `SliceSink::begin`.
+  std::span<const StepId> steps;
+};
+
+class SliceSink {
+ public:
+  virtual ~SliceSink() = default;
+  /// Numbers a new object.
+  virtual std::uint64_t begin(ProtocolId protocol) = 0;
+  virtual void take(const Slice& slice) = 0;
+};
+
+/// Sorts one process's ordered records by object. Wherever events may be missing or out of order,
+/// the object's trace gets a gap, so that nothing is judged across it.
+class Slicer final : public RecordSink {
+ public:
+  /// A use after destroy is noticed for this many further destroys.
+  static constexpr std::size_t kMaxTombstones = std::size_t{1} << 18;
+
+  /// `read_sites` returns the sites that the process has published since it was last called.
+  /// A `forked` process began with objects whose past is unknown.
+  Slicer(Catalog& catalog, SliceSink& sink, std::function<std::vector<SiteId>()> read_sites,
+         bool forked);
+
+  void take(std::size_t ring, std::span<const wire::Record> records) override;
+  void lose(std::size_t stripe) override { ++losses_[stripe]; }
+
+  /// Hands over every object. Only after a normal exit does a live object's trace end here.
+  void finish(bool exited_normally);
+
+ private:
+  enum class ObjectId : std::uint32_t {};
+  static constexpr ObjectId kIgnored{0xFFFF'FFFF};
+  static constexpr std::uint32_t kAlive = 0xFFFF'FFFF;
+  using Key = std::pair<std::uint64_t, ProtocolId>;
+
+  struct Object {
+    std::vector<StepId> steps;
+    Key key;
+    std::uint64_t serial = 0;
+    std::uint32_t losses = 0;             ///< Its counter's, when it was last seen.
+    std::uint32_t destroyed_at = kAlive;  ///< The destroy's position in `steps`.
+    std::uint32_t open_calls = 0;
+    bool overlapped = false;   ///< The open calls ran at the same time.
+    bool provisional = false;  ///< Made inside a create, which may return it as its own.
+    bool addressable = false;  ///< Or else it only waits for its open calls.
+  };
+  struct OpenCall {
+    ObjectId object;
+    bool after_destroy;
+    wire::Record entered;
+  };
+  struct Meaning {
+    StepId step;
+    ProtocolId protocol;
+    Effect effect;
+    bool finished;
+  };
+
+  Meaning meaning_of(const wire::Record& record);
+  Object& at(ObjectId object) { return objects_[index(object)]; }
+
+  void create(const wire::Record& record, Meaning meaning);
+  void forget(Key key);
+  OpenCall enter(const wire::Record& record, ProtocolId protocol, std::span<const OpenCall> open);
+  void leave(const OpenCall& call, Meaning meaning);
+  void abandon(const OpenCall& call);
+
+  ObjectId start(Key key);
+  bool missed_events(Object& object);
+  void bury(ObjectId id);
+  void retire(ObjectId id);
+  void release_if_done(ObjectId id);
+
+  Catalog& catalog_;
+  SliceSink& sink_;
+  std::function<std::vector<SiteId>()> read_sites_;
+  bool forked_;
+
+  std::vector<SiteId> sites_;
+  absl::flat_hash_map<std::uint64_t, Meaning> meanings_;
+  absl::flat_hash_map<Key, ObjectId> addresses_;
+  std::vector<Object> objects_;
+  std::vector<ObjectId> unused_;
+  std::deque<std::pair<ObjectId, std::uint64_t>> tombstones_;  ///< With serials, oldest first.
+  std::vector<std::vector<OpenCall>> open_calls_;              ///< For each ring.
+  std::vector<std::uint32_t> losses_ = std::vector<std::uint32_t>(wire::kStripes);
+};
+
+}  // namespace heddle

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/error.h"
+
+namespace heddle::api {
+
+/// Where a call's object is found.
+struct ObjectSource {
+  enum class Kind : std::uint8_t { kReturn, kArgument, kThroughArgument, kGlobal, kThread };
+
+  Kind kind = Kind::kGlobal;
+  unsigned argument = 0;  ///< Counted as in the source.
+  unsigned element = 0;   ///< The 1 of `*arg0[1]`.
+};
+
+enum class Role : std::uint8_t { kUse, kCreate, kDestroy };
+
+/// Turns a result or an argument into a name.
+struct Naming {
+  enum class Kind : std::uint8_t { kBool, kNull, kZero, kSign, kTable };
+  static constexpr std::size_t kMaxValues = 124;
+
+  Kind kind = Kind::kTable;
+  /// TRUE, FALSE; OK, NULL; OK, ERROR; POS, ZERO, NEG; or one for each of `values`, and then
+  /// perhaps one for all other values.
+  std::vector<std::string> names;
+  std::vector<std::int64_t> values;
+
+  bool names_others() const { return kind == Kind::kTable && names.size() > values.size(); }
+};
+
+struct Label {
+  unsigned argument = 0;
+  Naming naming;
+};
+
+/// What one function does to one object.
+struct Call {
+  std::string function;
+  std::string event;
+  ObjectSource object;
+  Role role = Role::kUse;
+  std::optional<Label> label;
+  std::optional<Naming> outcome;
+  /// The outcomes with which the role applies; nothing means always.
+  std::optional<std::vector<std::string>> when;
+  bool nested = false;  ///< Recorded even when the API calls it on itself.
+  bool pure = false;    ///< It only observes its object.
+  Location where;
+};
+
+/// The calls that share an object.
+struct Protocol {
+  std::string name;
+  std::vector<Call> calls;
+  /// Untraced code makes and ends these objects too.
+  bool foreign = false;
+  /// The width of an integer handle behind `*argN`, where the description gives it.
+  std::optional<unsigned> handle_bits;
+  Location where;
+};
+
+using Description = std::vector<Protocol>;
+
+}  // namespace heddle::api

@@ -1,0 +1,276 @@
+#include "api/parser.h"
+
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <set>
+
+#include "core/alphabet.h"
+#include "core/line_reader.h"
+#include "core/text.h"
+
+namespace heddle::api {
+namespace {
+
+using Names = std::vector<std::string>;
+
+Location place(const toml::source_region& region) {
+  return {region.path ? *region.path : "", region.begin.line, region.begin.column};
+}
+
+template <class Node>
+Location place(const Node& node) {
+  return place(node.source());
+}
+
+const toml::table& as_table(const toml::node& node, std::string_view what) {
+  if (!node.is_table()) throw Error(place(node), "{} must be a table", what);
+  return *node.as_table();
+}
+
+const std::string& as_string(const toml::node& node, std::string_view what) {
+  if (!node.is_string()) throw Error(place(node), "{} must be a string in quotes", what);
+  return node.as_string()->get();
+}
+
+bool flag(const toml::table& table, std::string_view key) {
+  const toml::node* const node = table.get(key);
+  if (node == nullptr) return false;
+  if (!node->is_boolean()) throw Error(place(*node), "'{}' must be true or false", key);
+  return node->as_boolean()->get();
+}
+
+void allow_keys(const toml::table& table, const Names& known) {
+  for (const auto& [key, value] : table) {
+    if (std::find(known.begin(), known.end(), key.str()) == known.end()) {
+      throw Error(place(key), "unknown key '{}'; expected {}", key.str(), listed(known));
+    }
+  }
+}
+
+/// The position of the node's text among `choices`.
+std::size_t choose(const toml::node& node, std::string_view what, const Names& choices) {
+  const std::string& text = as_string(node, what);
+  const auto found = std::find_if(choices.begin(), choices.end(), [&](const std::string& choice) {
+    return equals_ignoring_case(choice, text);
+  });
+  if (found == choices.end()) {
+    throw Error(place(node), "unknown {} '{}'; expected {}", what, text, listed(choices));
+  }
+  return static_cast<std::size_t>(found - choices.begin());
+}
+
+std::optional<unsigned> parse_argument(std::string_view text) {
+  return text.starts_with("arg") ? parse_number<unsigned>(text.substr(3)) : std::nullopt;
+}
+
+ObjectSource parse_object(const toml::node& node) {
+  using Kind = ObjectSource::Kind;
+  const std::string_view text = as_string(node, "'object'");
+  if (text == "return") return {Kind::kReturn};
+  if (text == "global") return {Kind::kGlobal};
+  if (text == "thread") return {Kind::kThread};
+  if (const auto argument = parse_argument(text)) return {Kind::kArgument, *argument};
+  if (text.starts_with('*')) {
+    const std::size_t bracket = text.ends_with(']') ? text.find('[') : std::string_view::npos;
+    const auto argument = parse_argument(text.substr(0, bracket).substr(1));
+    const auto element =
+        bracket == std::string_view::npos
+            ? 0
+            : parse_number<unsigned>(text.substr(bracket + 1, text.size() - bracket - 2));
+    if (argument && element) return {Kind::kThroughArgument, *argument, *element};
+  }
+  throw Error(place(node), "unknown object '{}'; expected return, argN, *argN, global or thread",
+              text);
+}
+
+std::string parse_value_name(const toml::node& node) {
+  const std::string& name = as_string(node, "a value's name");
+  check_event_name(name, place(node));
+  if (name.find_first_of(":(),;\"") != std::string::npos) {
+    throw Error(place(node), "the name '{}' holds one of : ( ) , ; \"", name);
+  }
+  return name;
+}
+
+std::int64_t parse_value(const toml::key& key) {
+  const std::string text(key.str());
+  const bool is_hex = text.starts_with("0x") || text.starts_with("0X");
+  char* end = nullptr;
+  errno = 0;
+  const auto value = is_hex ? static_cast<std::int64_t>(std::strtoull(text.c_str(), &end, 16))
+                            : std::strtoll(text.c_str(), &end, 10);
+  if (text.empty() || *end != '\0' || errno != 0) {
+    throw Error(place(key), "unknown key '{}'; expected an integer or other", text);
+  }
+  return value;
+}
+
+Naming parse_naming(const toml::node& node, std::string_view what) {
+  if (!node.is_table()) {
+    static const std::array<Names, 4> kNames{
+        {{"TRUE", "FALSE"}, {"OK", "NULL"}, {"OK", "ERROR"}, {"POS", "ZERO", "NEG"}}};
+    const std::size_t kind = choose(node, what, {"bool", "null", "zero", "sign"});
+    return {static_cast<Naming::Kind>(kind), kNames[kind]};
+  }
+  Naming naming;
+  const toml::table& table = *node.as_table();
+  for (const auto& [key, name] : table) {
+    if (key == "other") continue;
+    const std::int64_t value = parse_value(key);
+    if (std::find(naming.values.begin(), naming.values.end(), value) != naming.values.end()) {
+      throw Error(place(key), "the value {} is named twice", value);
+    }
+    if (naming.values.size() == Naming::kMaxValues) {
+      throw Error(place(node), "a table may name at most {} values", Naming::kMaxValues);
+    }
+    naming.values.push_back(value);
+    naming.names.push_back(parse_value_name(name));
+  }
+  if (const toml::node* other = table.get("other"))
+    naming.names.push_back(parse_value_name(*other));
+  return naming;
+}
+
+Label parse_label(const toml::node& node) {
+  const toml::table& table = as_table(node, "'label'");
+  if (table.size() != 1) throw Error(place(node), "a label reads one argument: {{ arg1 = ... }}");
+  const auto entry = table.begin();
+  const auto argument = parse_argument(entry->first.str());
+  if (!argument) {
+    throw Error(place(entry->first), "unknown key '{}'; expected argN", entry->first.str());
+  }
+  return {*argument, parse_naming(entry->second, "label")};
+}
+
+/// The outcomes of a create that did not fail.
+std::optional<Names> successes(const Call& call) {
+  if (!call.outcome) return std::nullopt;
+  const Names& names = call.outcome->names;
+  if (call.outcome->kind == Naming::Kind::kSign) return Names{names[0], names[1]};
+  if (call.outcome->kind != Naming::Kind::kTable) return Names{names[0]};
+  Names good;
+  std::copy_if(names.begin(), names.end(), std::back_inserter(good), [](const std::string& name) {
+    const std::string last_word = name.substr(name.rfind('_') + 1);
+    return equals_ignoring_case(last_word, "OK") || equals_ignoring_case(last_word, "SUCCESS");
+  });
+  if (!good.empty()) return good;
+  if (call.object.kind == ObjectSource::Kind::kReturn) return std::nullopt;
+  throw Error(call.where, "no outcome of '{}' is named OK; say with 'when' which ones create",
+              call.function);
+}
+
+std::optional<Names> parse_when(const toml::node& node, const Call& call) {
+  if (call.role == Role::kUse) throw Error(place(node), "'when' needs a 'role' to apply to");
+  if (node.value<std::string>() == "always") return std::nullopt;
+  if (!node.is_array() || node.as_array()->empty()) {
+    throw Error(place(node), "'when' must be \"always\" or a list of outcomes, as in [\"OK\"]");
+  }
+  if (!call.outcome) throw Error(place(node), "'when' lists outcomes, but there is no 'outcome'");
+  Names when;
+  for (const toml::node& name : *node.as_array()) {
+    when.push_back(call.outcome->names[choose(name, "outcome", call.outcome->names)]);
+  }
+  return when;
+}
+
+Call parse_call(const toml::key& function, const toml::node& node) {
+  const toml::table& table = as_table(node, fmt::format("'{}'", function.str()));
+  allow_keys(table, {"object", "role", "when", "outcome", "label", "event", "nested", "pure"});
+  Call call{.function = std::string(function.str()), .where = place(function)};
+  if (call.function.find("::") != std::string::npos) {
+    throw Error(call.where, "'{}' is a C++ name; only C functions can be described", call.function);
+  }
+  const toml::node* const event = table.get("event");
+  call.event = event != nullptr ? parse_value_name(*event) : call.function;
+  check_event_name(call.event, call.where);
+
+  const toml::node* const object = table.get("object");
+  if (object == nullptr) throw Error(call.where, "'{}' has no 'object'", call.function);
+  call.object = parse_object(*object);
+  if (const toml::node* role = table.get("role")) {
+    call.role = static_cast<Role>(choose(*role, "role", {"use", "create", "destroy"}));
+  }
+  if (call.role == Role::kDestroy && call.object.kind == ObjectSource::Kind::kReturn) {
+    throw Error(place(*object), "a destroy cannot return the object that it ends");
+  }
+  if (const toml::node* label = table.get("label")) call.label = parse_label(*label);
+  if (const toml::node* outcome = table.get("outcome")) {
+    call.outcome = parse_naming(*outcome, "outcome");
+  }
+  if (const toml::node* when = table.get("when")) {
+    call.when = parse_when(*when, call);
+  } else if (call.role == Role::kCreate) {
+    call.when = successes(call);
+  }
+  call.nested = flag(table, "nested");
+  call.pure = flag(table, "pure");
+  return call;
+}
+
+Protocol parse_protocol(const toml::key& name, const toml::node& node) {
+  Protocol protocol{.name = std::string(name.str()), .where = place(name)};
+  if (!is_plain_file_name(protocol.name)) {
+    throw Error(protocol.where, "'{}' cannot name a protocol, since it must name a file too",
+                protocol.name);
+  }
+  const toml::table& table = as_table(node, "a protocol");
+  allow_keys(table, {"calls", "foreign", "handle"});
+  protocol.foreign = flag(table, "foreign");
+  if (const toml::node* handle = table.get("handle")) {
+    protocol.handle_bits = 8U << choose(*handle, "handle", {"int8", "int16", "int32", "int64"});
+  }
+  if (const toml::node* calls = table.get("calls")) {
+    for (const auto& [function, entries] : as_table(*calls, "'calls'")) {
+      if (const toml::array* several = entries.as_array()) {
+        for (const toml::node& entry : *several)
+          protocol.calls.push_back(parse_call(function, entry));
+      } else {
+        protocol.calls.push_back(parse_call(function, entries));
+      }
+    }
+  }
+  if (protocol.calls.empty()) throw Error(protocol.where, "'{}' has no calls", protocol.name);
+  return protocol;
+}
+
+}  // namespace
+
+Description parse_description(std::string_view text, const std::string& file) {
+  toml::table root;
+  try {
+    root = toml::parse(text, std::string_view(file));
+  } catch (const toml::parse_error& error) {
+    throw Error(place(error), "{}", error.description());
+  }
+  allow_keys(root, {"protocol"});
+  Description description;
+  if (const toml::node* protocols = root.get("protocol")) {
+    for (const auto& [name, protocol] : as_table(*protocols, "'protocol'")) {
+      description.push_back(parse_protocol(name, protocol));
+    }
+  }
+  if (description.empty())
+    throw Error(Location{file}, "no protocol: expected [protocol.NAME.calls]");
+  return description;
+}
+
+Description read_descriptions(std::span<const std::string> paths) {
+  Description all;
+  std::set<std::string> read;
+  for (const std::string& path : paths) {
+    if (!read.insert(path).second) continue;
+    for (Protocol& protocol : parse_description(read_text(path, kMaxDescriptionBytes), path)) {
+      const auto twin = std::find_if(all.begin(), all.end(), [&](const Protocol& other) {
+        return other.name == protocol.name;
+      });
+      if (twin != all.end()) {
+        throw Error(protocol.where, "'{}' is also described at {}", twin->name, twin->where.text());
+      }
+      all.push_back(std::move(protocol));
+    }
+  }
+  return all;
+}
+
+}  // namespace heddle::api

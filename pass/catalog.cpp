@@ -1,0 +1,93 @@
+#include "pass/catalog.h"
+
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/Support/JSON.h>
+
+#include <map>
+
+namespace heddle::pass {
+namespace {
+
+namespace json = llvm::json;
+
+json::Object describe(const api::Protocol& protocol) {
+  const auto has_role = [&](api::Role role) {
+    return llvm::any_of(protocol.calls, [&](const api::Call& call) { return call.role == role; });
+  };
+  json::Array functions;
+  for (const api::Call& call : protocol.calls) functions.push_back(call.function);
+  return json::Object{{"name", protocol.name},
+                      {"foreign", protocol.foreign},
+                      {"creates", has_role(api::Role::kCreate)},
+                      {"destroys", has_role(api::Role::kDestroy)},
+                      {"functions", std::move(functions)}};
+}
+
+json::Object describe(const api::Call& call, std::size_t protocol) {
+  constexpr std::array kRoles{"use", "create", "destroy"};
+  json::Object object{{"protocol", protocol},
+                      {"function", call.function},
+                      {"event", call.event},
+                      {"pure", call.pure},
+                      {"role", kRoles.at(static_cast<std::size_t>(call.role))}};
+  if (call.label) object["labels"] = call.label->naming.names;
+  if (call.outcome) object["outcomes"] = call.outcome->names;
+  if (call.when) object["when"] = *call.when;
+  return object;
+}
+
+/// A JSON array that holds each key's value once.
+template <class Key>
+struct Table {
+  template <class Make>
+  std::size_t add(const Key& key, Make make) {
+    const auto [entry, is_new] = positions.try_emplace(key, values.size());
+    if (is_new) values.push_back(make());
+    return entry->second;
+  }
+
+  std::map<Key, std::size_t> positions;
+  json::Array values;
+};
+
+}  // namespace
+
+std::string write_catalog(const api::Description& description, const std::vector<Site>& sites) {
+  Table<const api::Protocol*> protocols;
+  Table<const api::Call*> calls;
+  Table<std::string> strings;
+  const auto add_protocol = [&](const api::Protocol* protocol) {
+    return protocols.add(protocol, [&] { return describe(*protocol); });
+  };
+  const auto add_string = [&](const std::string& text) {
+    return strings.add(text, [&] { return json::isUTF8(text) ? text : json::fixUTF8(text); });
+  };
+
+  json::Array rows;
+  for (const Site& site : sites) {
+    const std::size_t protocol = add_protocol(site.entry.protocol);
+    const std::size_t call =
+        calls.add(site.entry.call, [&] { return describe(*site.entry.call, protocol); });
+    const llvm::DILocation* const at = site.call->getDebugLoc().get();
+    const std::string file =
+        at != nullptr ? at->getFilename().str() : site.call->getModule()->getSourceFileName();
+    rows.push_back(json::Array{call, add_string(file), at != nullptr ? at->getLine() : 0,
+                               at != nullptr ? at->getColumn() : 0,
+                               add_string(source_name(*site.call->getFunction()))});
+  }
+  // A program that matches nothing still says what it was looking for.
+  if (sites.empty()) {
+    for (const api::Protocol& protocol : description) add_protocol(&protocol);
+  }
+
+  std::string line;
+  llvm::raw_string_ostream(line) << json::Value(
+                                        json::Object{{"protocols", std::move(protocols.values)},
+                                                     {"calls", std::move(calls.values)},
+                                                     {"sites", std::move(rows)},
+                                                     {"strings", std::move(strings.values)}})
+                                 << '\n';
+  return line;
+}
+
+}  // namespace heddle::pass

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/SmallVector.h>
+#include <llvm/IR/Module.h>
+
+#include "api/description.h"
+
+namespace heddle::pass {
+
+/// One entry of the description.
+struct Entry {
+  const api::Protocol* protocol;
+  const api::Call* call;
+};
+
+struct Match {
+  llvm::SmallVector<Entry, 1> entries;
+  /// Positions of the arguments that _FORTIFY_SOURCE added, which the source does not count.
+  llvm::SmallVector<unsigned, 2> added_arguments;
+};
+
+using Matches = llvm::DenseMap<const llvm::Function*, Match>;
+
+/// The module's functions that the description names, under whatever symbol the headers gave them.
+Matches match_functions(const llvm::Module& module, const api::Description& description);
+
+/// A function's name as its source spells it.
+std::string source_name(const llvm::Function& function);
+
+}  // namespace heddle::pass

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <llvm/IR/InstrTypes.h>
+
+#include <vector>
+
+#include "pass/match.h"
+
+namespace heddle::pass {
+
+/// One probe to emit: an entry of the description at a call, with its operands found and checked.
+struct Site {
+  Entry entry;
+  llvm::CallBase* call;
+  // Positions, not values: probing one call can replace the instruction that feeds another.
+  unsigned object_operand = 0;  ///< For `argN` and `*argN`.
+  unsigned label_operand = 0;
+  llvm::Type* handle_type = nullptr;  ///< For `*argN`.
+
+  llvm::Value* object_argument() const { return call->getArgOperand(object_operand); }
+};
+
+struct Plan {
+  std::vector<Site> sites;
+  /// Calls such as `setjmp` and `vfork`, after which the runtime must know where it stands.
+  std::vector<llvm::CallBase*> returning_twice;
+};
+
+/// Turns each indirect call that may reach a described function whose address this module takes
+/// into a test of the target and a direct call.
+void expose_indirect_calls(llvm::Module& module, const Matches& matches);
+
+/// Changes nothing. Throws where the description does not fit a function.
+Plan plan_probes(llvm::Module& module, const Matches& matches);
+
+}  // namespace heddle::pass

@@ -1,0 +1,67 @@
+// The plugin's entry: match, plan, emit.
+
+#include <llvm/Config/llvm-config.h>
+#include <llvm/IR/PassManager.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Passes/PassPlugin.h>
+#include <llvm/Support/CommandLine.h>
+
+#include "api/flag.h"
+#include "api/parser.h"
+#include "pass/catalog.h"
+#include "pass/emit.h"
+
+namespace heddle::pass {
+namespace {
+
+llvm::cl::list<std::string> api_flags(  // NOLINT(cert-err58-cpp): how LLVM declares options
+    llvm::StringRef(api::kFlagName), llvm::cl::desc("An API description, from `heddle flags`"));
+
+bool instrument(llvm::Module& module) {
+  if (is_instrumented(module)) return false;
+  if (api_flags.empty()) throw Error("no API description: compile with $(heddle flags --api API)");
+  std::vector<std::string> paths;
+  for (const std::string& flag : api_flags) paths.push_back(api::path_from_flag(flag));
+  const api::Description description = api::read_descriptions(paths);
+
+  const Matches matches = match_functions(module, description);
+  expose_indirect_calls(module, matches);
+  const Plan plan = plan_probes(module, matches);
+  // With `main` registered, `heddle run` can tell a program that matched nothing from a plain one.
+  const llvm::Function* const main = module.getFunction("main");
+  const bool defines_main = main != nullptr && !main->isDeclaration();
+  if (plan.sites.empty() && plan.returning_twice.empty() && !defines_main) return false;
+  emit_probes(module, plan, write_catalog(description, plan.sites));
+  return true;
+}
+
+struct TracePass : llvm::PassInfoMixin<TracePass> {
+  static llvm::PreservedAnalyses run(llvm::Module& module,
+                                     llvm::ModuleAnalysisManager& /*unused*/) {
+    try {
+      if (!instrument(module)) return llvm::PreservedAnalyses::all();
+    } catch (const Error& error) {
+      const std::string place = error.where().file.empty() ? "heddle" : error.where().text();
+      module.getContext().emitError(place + ": " + error.what());
+    }
+    return llvm::PreservedAnalyses::none();
+  }
+
+  /// Or it would be skipped at -O0.
+  static bool isRequired() { return true; }  // NOLINT(readability-identifier-naming)
+};
+
+/// At the start of the pipeline no call has yet been inlined or turned into another.
+void register_pass(llvm::PassBuilder& builder) {
+  builder.registerPipelineStartEPCallback(
+      [](llvm::ModulePassManager& passes, llvm::OptimizationLevel) {
+        passes.addPass(TracePass());
+      });
+}
+
+}  // namespace
+}  // namespace heddle::pass
+
+extern "C" [[gnu::visibility("default")]] llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "Heddle", LLVM_VERSION_STRING, heddle::pass::register_pass};
+}

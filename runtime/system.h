@@ -1,0 +1,74 @@
+#pragma once
+
+// The kernel, called directly: the program may define its own `close` or `mmap`, and libc's
+// wrappers are cancellation points.
+
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstddef>
+
+namespace heddle::runtime {
+
+class KeepErrno {
+ public:
+  KeepErrno() = default;
+  KeepErrno(const KeepErrno&) = delete;
+  KeepErrno& operator=(const KeepErrno&) = delete;
+  ~KeepErrno() { errno = saved_; }
+
+ private:
+  int saved_ = errno;
+};
+
+/// Null on failure.
+inline char* address_from(long result) {
+  return result == -1 ? nullptr : reinterpret_cast<char*>(result);  // NOLINT(*-no-int-to-ptr)
+}
+
+inline char* map_memory(std::size_t bytes, int flags, long fd) {
+  return address_from(syscall(SYS_mmap, nullptr, bytes, PROT_READ | PROT_WRITE, flags, fd, 0L));
+}
+
+inline void unmap(void* address, std::size_t bytes) { syscall(SYS_munmap, address, bytes); }
+
+/// Zeroed memory that stays for good.
+template <class Type>
+Type* allocate() {
+  return reinterpret_cast<Type*>(map_memory(sizeof(Type), MAP_PRIVATE | MAP_ANONYMOUS, -1));
+}
+
+/// As `allocate`, but a forked child sees zeros. Unlike `pthread_atfork`, that covers `_Fork`.
+template <class Type>
+Type* allocate_wiped_on_fork() {
+  Type* const memory = allocate<Type>();
+  if (memory == nullptr || syscall(SYS_madvise, memory, sizeof(Type), MADV_WIPEONFORK) != 0) {
+    return nullptr;
+  }
+  return memory;
+}
+
+/// Backs shared pages now, so that full memory is a failure here and never a SIGBUS later.
+inline bool reserve(void* address, std::size_t bytes) {
+  return syscall(SYS_madvise, address, bytes, MADV_POPULATE_WRITE) == 0;
+}
+
+/// Maps and reserves another part of the file whose start is mapped at `base`. It needs no
+/// descriptor, so the program may close them all: `mremap` of length 0 copies a shared mapping.
+inline char* map_part(void* base, std::size_t offset, std::size_t bytes) {
+  char* const whole = address_from(syscall(SYS_mremap, base, 0L, offset + bytes, MREMAP_MAYMOVE));
+  if (whole == nullptr) return nullptr;
+  unmap(whole, offset);
+  if (reserve(whole + offset, bytes)) return whole + offset;
+  unmap(whole + offset, bytes);
+  return nullptr;
+}
+
+inline void pause_briefly() {
+  const timespec pause{0, 20'000};
+  syscall(SYS_nanosleep, &pause, nullptr);
+}
+
+}  // namespace heddle::runtime
