@@ -1,0 +1,1 @@
+heddle_library(engine USES heddle_learn heddle_collect heddle_monitor)

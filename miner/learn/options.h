@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <set>
+#include <string>
+
+namespace heddle {
+
+/// DSM-IM's second kind of feature, which its paper defines in two ways.
+enum class HistoryFeature : std::uint8_t {
+  kSeen,      ///< Whether the prefix holds each event.
+  kPosition,  ///< Where it last holds it.
+};
+
+/// What the API description says of the events. Trace files say none of it.
+struct Roles {
+  std::set<std::string> creates;
+  std::set<std::string> destroys;
+  std::set<std::string> pure;
+};
+
+struct MiningOptions {
+  std::string miner = "auto";
+  std::uint64_t seed = 1;
+  std::size_t k = 2;  ///< The length of k-tails' tails.
+  HistoryFeature history = HistoryFeature::kSeen;
+  Roles roles;
+  /// Told each stage as it begins, from any thread.
+  std::function<void(std::string_view)> progress = [](std::string_view) {};
+};
+
+}  // namespace heddle

@@ -1,0 +1,63 @@
+#include "model/model.h"
+
+#include <absl/container/flat_hash_set.h>
+#include <absl/strings/ascii.h>
+
+#include "automata/product.h"
+
+namespace heddle {
+namespace {
+
+std::string as_word(std::string_view event) {
+  std::string word = "after_";
+  for (const char c : event) {
+    const auto byte = static_cast<unsigned char>(c);
+    if (absl::ascii_isalnum(byte) || byte >= 0x80) {
+      word += c;
+    } else if (word.back() != '_') {
+      word += '_';
+    }
+  }
+  if (word.back() == '_') word.pop_back();
+  return word;
+}
+
+}  // namespace
+
+std::vector<std::string> state_names(const Model& model) {
+  std::vector<std::string> names;
+  absl::flat_hash_map<std::string, int> uses;
+  absl::flat_hash_set<std::string> taken;
+  for (const std::optional<EventId>& event : entering_events(model.dfa)) {
+    const std::string word = event ? as_word(model.alphabet.name(*event)) : "new";
+    std::string name = word;
+    while (!taken.insert(name).second) name = fmt::format("{}_{}", word, 2 + uses[word]++);
+    names.push_back(name);
+  }
+  return names;
+}
+
+std::optional<EventId> match_event(const Model& model, std::string_view name) {
+  if (const auto same = model.alphabet.find(name)) return same;
+  if (model.matches_calls) {
+    if (const auto call = model.alphabet.find(call_of(name))) return call;
+    if (const auto function = model.alphabet.find(function_of(name))) return function;
+  }
+  return model.alphabet.find(kOtherEventName);
+}
+
+Dfa dfa_over(const Model& model, Alphabet& alphabet) {
+  alphabet.adopt(model.alphabet);
+  Dfa dfa(alphabet.size());
+  while (dfa.size() < model.dfa.size()) dfa.add_state();
+  for (const StateId state : dfa.states()) dfa.set_accepting(state, model.dfa.accepting(state));
+  for (const EventId event : alphabet.events()) {
+    const auto own = match_event(model, alphabet.name(event));
+    if (!own) continue;
+    for (const StateId state : dfa.states())
+      dfa.set_edge(state, event, model.dfa.next(state, *own));
+  }
+  return dfa;
+}
+
+}  // namespace heddle

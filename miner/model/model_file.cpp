@@ -1,0 +1,47 @@
+#include "model/model_file.h"
+
+#include <absl/strings/ascii.h>
+
+#include <filesystem>
+
+#include "core/line_reader.h"
+#include "model/fsm_format.h"
+#include "model/json_format.h"
+#include "model/spec_format.h"
+
+namespace heddle {
+namespace {
+
+constexpr std::size_t kMaxModelBytes = std::size_t{256} << 20;
+
+std::filesystem::path without_gz(const std::filesystem::path& path) {
+  return path.extension() == ".gz" ? path.stem() : path.filename();
+}
+
+Model read_by_format(const std::string& path) {
+  const std::string format = format_of(path);
+  if (format == ".json") return parse_json_model(read_text(path, kMaxModelBytes), path);
+  if (format == ".fsm") return read_fsm_model(path);
+  if (format == ".spec") return to_model(read_spec(path));
+  throw Error(Location{path}, "a model to read must end in .json, .spec or .fsm");
+}
+
+}  // namespace
+
+Model read_model(const std::string& path) {
+  try {
+    Model model = read_by_format(path);
+    if (model.protocol.empty()) model.protocol = stem_of(path);
+    return model;
+  } catch (const TooManyStates& error) {
+    throw Error(Location{path}, "{}", error.what());
+  }
+}
+
+std::string format_of(const std::string& path) {
+  return absl::AsciiStrToLower(without_gz(path).extension().string());
+}
+
+std::string stem_of(const std::string& path) { return without_gz(path).stem(); }
+
+}  // namespace heddle

@@ -1,0 +1,195 @@
+#include "model/spec_format.h"
+
+#include <absl/strings/str_split.h>
+
+#include "automata/minimize.h"
+#include "core/line_reader.h"
+
+namespace heddle {
+namespace {
+
+constexpr int kVersion = 1;
+constexpr std::string_view kVersionPrefix = "# heddle spec ";
+constexpr std::size_t kMaxSpecBytes = std::size_t{256} << 20;
+
+using Words = std::vector<std::string_view>;
+
+/// A comment begins with a word that begins with '#'.
+std::string_view without_comment(std::string_view line) {
+  for (std::size_t at = line.find('#'); at != std::string_view::npos; at = line.find('#', at + 1)) {
+    if (at == 0 || is_blank(line[at - 1])) return line.substr(0, at);
+  }
+  return line;
+}
+
+/// People separate a list's items with commas too.
+std::string_view list_item(std::string_view word) {
+  return word.ends_with(',') && !word.ends_with("operator,") ? word.substr(0, word.size() - 1)
+                                                             : word;
+}
+
+void parse_edges(const Words& words, Spec& spec, const Location& where) {
+  if (words.size() < 5 || !equals_ignoring_case(words[3], "on")) {
+    throw Error(where, "an edge reads \"FROM -> TO on EVENT...\"");
+  }
+  const StateId from = spec.automaton.state(words[0], where);
+  const StateId to = spec.automaton.state(words[2], where);
+  for (const std::string_view event : std::span(words).subspan(4)) {
+    spec.automaton.nfa.edges.push_back({from, spec.alphabet.intern(list_item(event), where), to});
+  }
+}
+
+struct Mention {
+  std::string state;
+  bool is_start;
+  Location where;
+};
+
+void parse_line(std::string_view line, Spec& spec, std::vector<Mention>& mentions,
+                const Location& where) {
+  const Words words = split_words(line);
+  if (words.empty()) return;
+  const bool is_start = equals_ignoring_case(words[0], "start");
+  if (words.size() > 1 && words[1] == "->") {
+    parse_edges(words, spec, where);
+  } else if (begins_sentence(words[0])) {
+    spec.sentences.push_back(parse_sentence(line, spec.alphabet, where));
+  } else if (words.size() > 1 && equals_ignoring_case(words[0], "protocol")) {
+    spec.protocol = trim(trim(line).substr(words[0].size()));
+  } else if (is_start || equals_ignoring_case(words[0], "end")) {
+    spec.names_ends = spec.names_ends || !is_start;
+    for (const std::string_view name : std::span(words).subspan(1)) {
+      mentions.push_back({std::string(list_item(name)), is_start, where});
+    }
+  } else {
+    throw Error(
+        where,
+        "'{}' begins no line of a spec; expected \"FROM -> TO on EVENT\", \"after A, no B\", "
+        "start, end, protocol, or a # comment",
+        words[0]);
+  }
+}
+
+/// In a rule, a call that is on no edge stands for all its outcomes.
+Rule bind_calls(Sentence sentence, const Spec& spec, const Alphabet& alphabet) {
+  std::vector<bool> on_edge(alphabet.size());
+  for (const Edge& edge : spec.automaton.nfa.edges) on_edge[index(edge.event)] = true;
+  for (EventSet* set : {&sentence.rule.after, &sentence.rule.barred, &sentence.rule.until}) {
+    EventSet outcomes;
+    for (const EventId event : alphabet.events()) {
+      const std::string& name = alphabet.name(event);
+      for (const std::string_view call : {call_of(name), function_of(name)}) {
+        const auto named = alphabet.find(call);
+        if (named && !on_edge[index(*named)] && contains(*set, *named))
+          outcomes = union_of(outcomes, {event});
+      }
+    }
+    *set = union_of(*set, outcomes);
+  }
+  return sentence.bind(alphabet.size());
+}
+
+Model build(const Spec& spec, bool with_edges) {
+  Model model{.protocol = spec.protocol, .alphabet = spec.alphabet, .matches_calls = true};
+  if (with_edges) {
+    model.dfa = minimize(determinize(spec.automaton.nfa));
+  } else {
+    model.alphabet.intern(kOtherEventName);
+    model.dfa = Dfa::universal(model.alphabet.size());
+  }
+  for (const Sentence& sentence : spec.sentences) {
+    model.rules.push_back({bind_calls(sentence, spec, model.alphabet)});
+    model.dfa = enforce(model.dfa, model.rules.back().rule);
+  }
+  return model;
+}
+
+}  // namespace
+
+Spec parse_spec(std::string text, const std::string& file) {
+  Spec spec{std::move(text)};
+  std::vector<Mention> mentions;
+  Location where{file};
+  for (const absl::string_view piece : absl::StrSplit(spec.text, '\n')) {
+    const std::string_view line(piece.data(), piece.size());
+    ++where.line;
+    require_version(line, kVersionPrefix, kVersion, where);
+    parse_line(without_comment(line), spec, mentions, where);
+  }
+  Nfa& nfa = spec.automaton.nfa;
+  if (nfa.edges.empty() && spec.sentences.empty()) {
+    throw Error(Location{file}, "the spec has neither an edge nor a rule");
+  }
+  for (const Mention& mention : mentions) {
+    const auto state = spec.automaton.ids.find(mention.state);
+    if (state == spec.automaton.ids.end()) {
+      throw Error(mention.where, "the state '{}' is on no edge", mention.state);
+    }
+    (mention.is_start ? nfa.initial : nfa.accepting).push_back(state->second);
+  }
+  if (nfa.initial.empty()) nfa.initial = {kStart};
+  for (std::size_t state = 0; !spec.names_ends && state < nfa.state_count; ++state) {
+    nfa.accepting.push_back(static_cast<StateId>(state));
+  }
+  nfa.event_count = spec.alphabet.size();
+  return spec;
+}
+
+Spec read_spec(const std::string& path) { return parse_spec(read_text(path, kMaxSpecBytes), path); }
+
+Model to_model(const Spec& spec) {
+  Model model = build(spec, !spec.automaton.nfa.edges.empty());
+  model.spec_text = spec.text;
+  return model;
+}
+
+Model rules_of(const Spec& spec) { return build(spec, false); }
+
+std::string spell_edges(std::vector<Edge> edges, std::span<const std::string> states,
+                        const Alphabet& alphabet) {
+  const auto order = [](const Edge& edge) {
+    return std::tuple(edge.from, edge.to != edge.from, edge.to, edge.event);
+  };
+  std::sort(edges.begin(), edges.end(),
+            [&](const Edge& a, const Edge& b) { return order(a) < order(b); });
+  std::string text;
+  for (std::size_t i = 0; i < edges.size(); ++i) {
+    const auto [from, event, to] = edges[i];
+    if (i == 0 || edges[i - 1].from != from || edges[i - 1].to != to) {
+      text +=
+          fmt::format("{}{} -> {} on", i == 0 ? "" : "\n", states[index(from)], states[index(to)]);
+    }
+    text += ' ' + alphabet.name(event);
+  }
+  return edges.empty() ? text : text + '\n';
+}
+
+std::string spell_automaton(const Model& model) {
+  const std::vector<std::string> names = state_names(model);
+  std::string text = fmt::format("start {}\nend", names[0]);
+  for (const StateId state : model.dfa.states()) {
+    if (model.dfa.accepting(state)) text += ' ' + names[index(state)];
+  }
+  std::vector<Edge> edges;
+  model.dfa.for_each_edge(
+      [&](StateId from, EventId event, StateId to) { edges.push_back({from, event, to}); });
+  return text + "\n\n" + spell_edges(std::move(edges), names, model.alphabet);
+}
+
+std::string spell_rules(std::span<const SupportedRule> rules, const Alphabet& alphabet) {
+  std::string text;
+  for (const SupportedRule& rule : rules) {
+    text += to_sentence(rule.rule, alphabet);
+    text += rule.applied > 0 ? fmt::format("  # {}\n", spell_support(rule)) : "\n";
+  }
+  return text;
+}
+
+std::string to_spec(const Model& model) {
+  if (!model.spec_text.empty()) return model.spec_text;
+  return fmt::format("{}{}\nprotocol {}\n\n{}{}{}", kVersionPrefix, kVersion, model.protocol,
+                     spell_automaton(model), model.rules.empty() ? "" : "\n",
+                     spell_rules(model.rules, model.alphabet));
+}
+
+}  // namespace heddle

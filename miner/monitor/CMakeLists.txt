@@ -1,0 +1,1 @@
+heddle_library(monitor USES heddle_model)

@@ -1,0 +1,148 @@
+#include "monitor/explain.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
+
+#include "core/text.h"
+#include "rules/sentence.h"
+
+namespace heddle {
+namespace {
+
+constexpr std::size_t kHistoryHead = 4;
+constexpr std::size_t kHistoryTail = 20;
+
+std::vector<std::string> spell_history(TraceView history, const Alphabet& alphabet) {
+  if (history.size() <= kHistoryHead + kHistoryTail + 1) return alphabet.names(history);
+  std::vector<std::string> names = alphabet.names(history.first(kHistoryHead));
+  names.push_back(
+      fmt::format("[{} more]", with_commas(history.size() - kHistoryHead - kHistoryTail)));
+  for (const EventId event : history.last(kHistoryTail)) names.push_back(alphabet.name(event));
+  return names;
+}
+
+std::string with_article(const std::string& noun) {
+  const bool vowel = std::string_view("aeioAEIO").find(noun[0]) != std::string_view::npos;
+  return (vowel ? "an " : "a ") + noun;
+}
+
+/// Quotes the broken rule that came into force last, and returns the length of the history then.
+std::optional<std::size_t> quote_rule(const Monitor& monitor, TraceView trace, std::size_t position,
+                                      Finding& finding) {
+  const Model& model = monitor.model();
+  // Looking further back would make a long trace with many faults take quadratic time.
+  constexpr std::size_t kFurthest = 4096;
+  const std::size_t first = position - std::min(position, kFurthest);
+  Trace history(trace.begin() + static_cast<std::ptrdiff_t>(first),
+                trace.begin() + static_cast<std::ptrdiff_t>(position));
+  for (EventId& event : history) event = event == kGap ? kGap : monitor.known(event).value_or(kGap);
+  if (first > 0) history.front() = kGap;
+  const auto next = position < trace.size()
+                        ? std::optional(monitor.known(trace[position]).value_or(kGap))
+                        : std::nullopt;
+
+  std::optional<std::size_t> latest;
+  for (const SupportedRule& rule : model.rules) {
+    // A rule that bars every event bars the new ones too.
+    const bool bars_all = next == kGap && rule.rule.barred.size() == model.alphabet.size();
+    const auto since = broken_since(rule.rule, history, bars_all ? EventId{} : next);
+    if (!since || (latest && first + *since <= *latest)) continue;
+    latest = first + *since;
+    finding.rule = to_sentence(rule.rule, model.alphabet);
+    if (rule.applied > 0) finding.rule += fmt::format(" ({})", spell_support(rule));
+  }
+  return latest;
+}
+
+Finding begin_finding(FindingKind kind, const Monitor& monitor, TraceView trace,
+                      std::size_t position, const Origin& origin) {
+  return {.kind = kind,
+          .protocol = monitor.model().protocol,
+          .event = position < trace.size() ? monitor.alphabet().name(trace[position])
+                                           : std::string(kEndName),
+          .where = origin.where,
+          .function = origin.function,
+          .history = spell_history(trace.first(position), monitor.alphabet())};
+}
+
+void add_note(Finding& finding, const Origin& origin, std::string text) {
+  if (origin.where != finding.where) finding.note = {origin.where, std::move(text)};
+}
+
+std::string describe_call(const Finding& finding, const std::string& object,
+                          const std::string& when) {
+  switch (finding.kind) {
+    case FindingKind::kNovel:
+      return fmt::format("{} on {} {} has not been seen before", finding.event, object, when);
+    case FindingKind::kDeviant:
+      return fmt::format("{} on {} {} goes against the habit of nearly all others", finding.event,
+                         object, when);
+    default:
+      return fmt::format("{} on {} is not allowed {}", finding.event, object, when);
+  }
+}
+
+}  // namespace
+
+Finding explain(const Monitor& monitor, TraceView trace, const Fault& fault,
+                const OriginOf& origin) {
+  const Alphabet& alphabet = monitor.alphabet();
+  const bool at_end = fault.position == trace.size();
+  // An object that ends too soon is reported where it was made.
+  Finding finding = begin_finding(fault.kind, monitor, trace, fault.position,
+                                  origin(at_end ? 0 : fault.position));
+  finding.expected = alphabet.names(fault.expected);
+  if (fault.could_end) finding.expected.emplace_back(kEndName);
+
+  const std::size_t cause =
+      quote_rule(monitor, trace, fault.position, finding).value_or(fault.position);
+  const std::string object = with_article(finding.protocol);
+  if (at_end) {
+    const std::string& last = alphabet.name(trace.back());
+    finding.message =
+        fault.kind == FindingKind::kNovel
+            ? fmt::format("{} ends after {}, which has not been seen before", object, last)
+            : fmt::format("{} from {} is left unfinished after {}", object,
+                          call_of(alphabet.name(trace.front())), last);
+    add_note(finding, origin(trace.size() - 1), "last used here");
+  } else if (cause == 0) {
+    finding.message =
+        describe_call(finding, object, fault.position == 0 ? "at its start" : "this early");
+  } else if (trace[cause - 1] == kGap) {
+    finding.message = describe_call(finding, object, "in any state");
+  } else {
+    const std::string& earlier = alphabet.name(trace[cause - 1]);
+    finding.message = describe_call(finding, object, "after " + earlier);
+    add_note(finding, origin(cause - 1), earlier + " was here");
+  }
+  return finding;
+}
+
+Finding explain_deviation(Monitor& monitor, TraceView trace, std::size_t position,
+                          const OriginOf& origin) {
+  const std::vector<Fault> faults = monitor.judge(trace);
+  Fault fault = faults.empty() ? Fault{.position = position} : faults.front();
+  fault.kind = FindingKind::kDeviant;
+  return explain(monitor, trace, fault, origin);
+}
+
+Finding explain_use_after_destroy(const Monitor& monitor, TraceView trace, std::size_t destroyed_at,
+                                  const OriginOf& origin) {
+  const Alphabet& alphabet = monitor.alphabet();
+  const std::size_t position = destroyed_at + 1;
+  Finding finding =
+      begin_finding(FindingKind::kViolation, monitor, trace, position, origin(position));
+  const std::string_view destroy = call_of(alphabet.name(trace[destroyed_at]));
+  const bool closes = absl::StrContains(absl::AsciiStrToLower(to_absl(destroy)), "close");
+  const std::string_view ended = closes ? "closed" : "destroyed";
+  finding.message = fmt::format("{} on {} that was {}", call_of(finding.event),
+                                with_article(finding.protocol), ended);
+  finding.expected = {std::string(kEndName)};
+  add_note(finding, origin(destroyed_at), fmt::format("{} here", ended));
+  if (!quote_rule(monitor, trace, position, finding)) {
+    finding.rule = fmt::format("after {}, nothing (from the API description)", destroy);
+  }
+  return finding;
+}
+
+}  // namespace heddle

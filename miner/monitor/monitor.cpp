@@ -1,0 +1,132 @@
+#include "monitor/monitor.h"
+
+#include <algorithm>
+
+namespace heddle {
+
+Monitor::Monitor(Model model) : model_(std::move(model)), alphabet_(model_.alphabet) {
+  std::vector<StateId> all;
+  for (const StateId state : model_.dfa.states()) {
+    believe({state});
+    all.push_back(state);
+  }
+  anywhere_ = believe(all);
+}
+
+Monitor::Belief Monitor::believe(std::vector<StateId> states) {
+  std::sort(states.begin(), states.end());
+  states.erase(std::unique(states.begin(), states.end()), states.end());
+  if (!states.empty() && states.back() == kNoState) states.pop_back();
+  return states.empty() ? kImpossible : static_cast<Belief>(beliefs_.insert(states).first);
+}
+
+std::optional<EventId> Monitor::known(EventId event) const {
+  return index(event) < model_.alphabet.size() ? event : match_event(model_, alphabet_.name(event));
+}
+
+Monitor::Belief Monitor::step(Belief belief, EventId event) {
+  const auto [entry, is_new] = steps_.try_emplace({belief, event}, kImpossible);
+  if (const auto label = is_new ? known(event) : std::nullopt) {
+    std::vector<StateId> targets;
+    for (const StateId state : beliefs_[index(belief)])
+      targets.push_back(model_.dfa.next(state, *label));
+    entry->second = believe(std::move(targets));
+  }
+  return entry->second;
+}
+
+/// Either the faulty call did nothing, or it did what it does elsewhere.
+Monitor::Belief Monitor::recover(Belief belief, EventId event) {
+  const Belief elsewhere = step(anywhere_, event);
+  if (elsewhere == kImpossible) return anywhere_;
+  std::vector<StateId> states;
+  for (const Belief part : {belief, elsewhere}) {
+    states.insert(states.end(), beliefs_[index(part)].begin(), beliefs_[index(part)].end());
+  }
+  return believe(std::move(states));
+}
+
+bool Monitor::allows_call(Belief belief, EventId event) const {
+  const std::string_view call = call_of(alphabet_.name(event));
+  for (const StateId state : beliefs_[index(belief)]) {
+    for (const EventId allowed : model_.dfa.allowed(state)) {
+      if (call_of(alphabet_.name(allowed)) == call) return true;
+    }
+  }
+  return false;
+}
+
+bool Monitor::is_sure(Belief belief, EventId symbol) const {
+  const auto states = beliefs_[index(belief)];
+  return !model_.evidence || std::all_of(states.begin(), states.end(), [&](StateId state) {
+    return model_.evidence->sureness(state, symbol) >= Evidence::kSure;
+  });
+}
+
+FindingKind Monitor::kind_of(Belief belief, EventId event) const {
+  const auto label = known(event);
+  // The caller does not choose a call's outcome. Only a written model can rule one out.
+  if ((model_.evidence || !label) && allows_call(belief, event)) return FindingKind::kNovel;
+  if (label ? is_sure(belief, *label) : !model_.evidence) return FindingKind::kViolation;
+  if (label) return FindingKind::kNovel;
+
+  // A new outcome is as forbidden as the call is with the outcomes that were seen.
+  const std::string_view call = call_of(alphabet_.name(event));
+  bool sure = false;
+  for (const EventId twin : model_.alphabet.events()) {
+    if (call_of(alphabet_.name(twin)) == call) sure = sure || is_sure(belief, twin);
+  }
+  return sure ? FindingKind::kViolation : FindingKind::kNovel;
+}
+
+Fault Monitor::fault_at(Belief belief, std::size_t position) const {
+  Fault fault{FindingKind::kNovel, position};
+  for (const StateId state : beliefs_[index(belief)]) {
+    fault.expected = union_of(fault.expected, model_.dfa.allowed(state));
+    fault.could_end = fault.could_end || model_.dfa.accepting(state);
+  }
+  fault.object_was_finished = fault.could_end && fault.expected.empty();
+  return fault;
+}
+
+std::vector<Fault> Monitor::judge(TraceView trace, std::span<const std::size_t> unfinished) {
+  const Dfa& dfa = model_.dfa;
+  std::vector<Fault> faults;
+  Belief belief{};
+  for (std::size_t i = 0; i < trace.size(); ++i) {
+    const EventId event = trace[i];
+    if (index(belief) < dfa.size() && index(event) < dfa.event_count()) [[likely]] {
+      const StateId next = dfa.next(static_cast<StateId>(belief), event);
+      if (next != kNoState) [[likely]] {
+        belief = static_cast<Belief>(next);
+        continue;
+      }
+    }
+    const Belief next = event == kGap ? anywhere_ : step(belief, event);
+    if (next != kImpossible) {
+      belief = next;
+      continue;
+    }
+    if (!std::binary_search(unfinished.begin(), unfinished.end(), i) ||
+        !allows_call(belief, event)) {
+      faults.push_back(fault_at(belief, i));
+      faults.back().kind = kind_of(belief, event);
+      // Whatever else is done to a finished object is the same fault.
+      if (faults.back().object_was_finished && faults.back().kind == FindingKind::kViolation) {
+        return faults;
+      }
+    }
+    belief = recover(belief, event);
+  }
+  const auto states = beliefs_[index(belief)];
+  const bool is_fragment = !trace.empty() && trace.front() == kGap;
+  if (!is_fragment && std::none_of(states.begin(), states.end(),
+                                   [&](StateId state) { return dfa.accepting(state); })) {
+    faults.push_back(fault_at(belief, trace.size()));
+    const bool sure = is_sure(belief, static_cast<EventId>(dfa.event_count()));
+    faults.back().kind = sure ? FindingKind::kLeak : FindingKind::kNovel;
+  }
+  return faults;
+}
+
+}  // namespace heddle

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/sequence_set.h"
+#include "model/model.h"
+#include "monitor/finding.h"
+
+namespace heddle {
+
+/// Where a trace departs from a model.
+struct Fault {
+  FindingKind kind;
+  std::size_t position;  ///< Of the event; the trace's length for its end.
+  EventSet expected;
+  bool could_end = false;
+  bool object_was_finished = false;  ///< The model allowed nothing more at all.
+};
+
+/// Runs a model over traces. After a gap, or a fault, an object may be in several states, and an
+/// event is a fault only if it is one in all of them.
+class Monitor {
+ public:
+  explicit Monitor(Model model);
+
+  const Model& model() const { return model_; }
+
+  /// The model's events, followed by those that only the traces have.
+  Alphabet& alphabet() { return alphabet_; }
+  const Alphabet& alphabet() const { return alphabet_; }
+
+  /// `unfinished` lists, in order, the positions of calls that never returned. Their events have
+  /// no outcome, and any will do.
+  std::vector<Fault> judge(TraceView trace, std::span<const std::size_t> unfinished = {});
+
+  /// The model's event for one of `alphabet()`, if it has one.
+  std::optional<EventId> known(EventId event) const;
+
+ private:
+  /// A set of the model's states. The first ones hold just the state of the same number.
+  enum class Belief : std::uint32_t {};
+  static constexpr Belief kImpossible{0xFFFF'FFFF};
+
+  Belief believe(std::vector<StateId> states);
+  Belief step(Belief belief, EventId event);
+  Belief recover(Belief belief, EventId event);
+  bool allows_call(Belief belief, EventId event) const;
+  bool is_sure(Belief belief, EventId symbol) const;
+  Fault fault_at(Belief belief, std::size_t position) const;
+  FindingKind kind_of(Belief belief, EventId event) const;
+
+  Model model_;
+  Alphabet alphabet_;
+  SequenceSet<StateId> beliefs_;
+  absl::flat_hash_map<std::pair<Belief, EventId>, Belief> steps_;
+  Belief anywhere_;
+};
+
+}  // namespace heddle

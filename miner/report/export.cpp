@@ -1,0 +1,45 @@
+#include "report/export.h"
+
+#include <list>
+#include <map>
+
+#include "core/output_file.h"
+#include "core/text.h"
+#include "model/fsm_format.h"
+#include "model/json_format.h"
+#include "model/model_file.h"
+#include "model/spec_format.h"
+#include "report/picture.h"
+
+namespace heddle {
+namespace {
+
+using Writer = std::string (*)(const Model&);
+
+Writer writer_for(const std::string& path) {
+  static const std::map<std::string, Writer> kWriters{
+      {".json", to_json}, {".spec", to_spec}, {".fsm", to_fsm}, {".dot", to_dot}, {".svg", to_svg}};
+  const auto found = kWriters.find(format_of(path));
+  if (found != kWriters.end() && !path.ends_with(".gz")) return found->second;
+  std::vector<std::string> endings;
+  for (const auto& [ending, writer] : kWriters) endings.push_back(ending);
+  throw Error(Location{path}, "a model to write must end in {}", listed(endings));
+}
+
+}  // namespace
+
+void check_model_path(const std::string& path) {
+  writer_for(path);
+  const OutputFile never_committed(path);
+}
+
+void write_model(const Model& model, std::span<const std::string> paths) {
+  std::list<OutputFile> files;
+  for (auto path = paths.begin(); path != paths.end(); ++path) {
+    if (std::find(paths.begin(), path, *path) != path) continue;
+    files.emplace_back(*path).write(writer_for(*path)(model));
+  }
+  for (OutputFile& file : files) file.commit();
+}
+
+}  // namespace heddle

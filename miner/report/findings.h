@@ -1,0 +1,16 @@
+#pragma once
+
+#include "monitor/finding.h"
+
+namespace heddle {
+
+/// As a compiler's diagnostic: an error if the finding fails the run, and otherwise a warning.
+std::string to_diagnostic(const Finding& finding, bool fails);
+
+/// One line of `findings.jsonl`, with its line end.
+std::string to_json_line(const Finding& finding);
+
+/// "1 violation, 2 novel", or "no findings".
+std::string summarize(const std::vector<Finding>& findings);
+
+}  // namespace heddle

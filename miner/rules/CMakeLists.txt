@@ -1,0 +1,1 @@
+heddle_library(rules USES heddle_automata heddle_traces PRIVATE TBB::tbb)

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string_view>
+
+#include "rules/rule.h"
+
+namespace heddle {
+
+/// The two-event templates of SpecForge. DSM-IM's PS-AF, PS-NF and PS-AP are the last three.
+enum class Template : std::uint8_t {
+  kAlwaysFollowed,             ///< AF: G(a -> XF b)
+  kNeverFollowed,              ///< NF: G(a -> XG !b)
+  kAlwaysPreceded,             ///< AP: !a W b
+  kAlwaysImmediatelyFollowed,  ///< AIF: G(a -> X b)
+  kNeverImmediatelyFollowed,   ///< NIF: G(a -> X !b)
+  kAlwaysImmediatelyPreceded,  ///< AIP: !a & G(X a -> b)
+};
+
+Rule instantiate(Template kind, EventId a, EventId b, std::size_t event_count);
+
+}  // namespace heddle
