@@ -1,0 +1,3 @@
+#include "box.h"
+
+void dispose(Box* box) { box_free(box); }

@@ -1,0 +1,72 @@
+#pragma once
+
+// Each command takes its arguments as a struct, returns its exit status, and throws on bad input.
+// Only main.cpp knows the command line.
+
+#include <string>
+#include <vector>
+
+#include "learn/options.h"
+
+namespace heddle::cli {
+
+inline constexpr int kConforms = 0;
+inline constexpr int kFails = 1;
+inline constexpr int kBadInput = 2;
+
+using Words = std::vector<std::string>;
+
+struct FlagsArguments {
+  Words apis;
+  bool compile = false;
+  bool link = false;
+};
+int flags(const FlagsArguments& arguments);
+
+struct RunArguments {
+  std::string folder;
+  Words models;
+  Words command;
+  Words fail_on;
+  MiningOptions mining;
+};
+int run(const RunArguments& arguments);
+
+/// Where the findings of a command on trace files go.
+struct ReportArguments {
+  Words fail_on;
+  std::string findings_file;
+  bool json = false;
+};
+
+struct MineArguments {
+  Words traces;
+  Words outputs;
+  std::string protocol;
+  MiningOptions mining;
+  ReportArguments report;
+};
+int mine(const MineArguments& arguments);
+
+struct CheckArguments {
+  std::string model;
+  Words traces;
+  ReportArguments report;
+};
+int check(const CheckArguments& arguments);
+
+struct EvalArguments {
+  std::string mined;
+  std::string reference;
+  Words traces;
+  bool json = false;
+};
+int eval(const EvalArguments& arguments);
+
+struct ExportArguments {
+  std::string model;
+  Words outputs;
+};
+int export_model(const ExportArguments& arguments);
+
+}  // namespace heddle::cli

@@ -1,0 +1,200 @@
+#include <oneapi/tbb/global_control.h>
+
+#include <CLI/CLI.hpp>
+#include <optional>
+
+#include "commands.h"
+#include "learn/mine.h"
+#include "monitor/finding.h"
+
+namespace heddle::cli {
+namespace {
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", "heddle " HEDDLE_VERSION);
+    app_.require_subcommand(0, 1);
+    app_.footer(
+        "Example:\n"
+        "  clang-19 $(heddle flags --api zlib) app.c -lz -o app\n"
+        "  heddle run -o learned -- ./app\n"
+        "  heddle run -o checked --check learned/gzfile.json -- ./app other-input\n\n"
+        "Exit status: 0 conforms, 1 failing findings, 2 bad usage or input.");
+    add_flags();
+    add_run();
+    add_mine();
+    add_check();
+    add_eval();
+    add_export();
+  }
+
+  int execute(int count, char** words) {
+    try {
+      app_.parse(count, words);
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? kConforms : kBadInput;
+    }
+    if (!chosen_) {
+      fmt::print(stderr, "{}", app_.help());
+      return kBadInput;
+    }
+    std::optional<tbb::global_control> limit;
+    if (threads_ > 0) limit.emplace(tbb::global_control::max_allowed_parallelism, threads_);
+    return chosen_();
+  }
+
+ private:
+  template <class Arguments>
+  CLI::App& add_command(const char* name, const char* summary, const std::string& example,
+                        int (*command)(const Arguments&), const Arguments& arguments) {
+    return *app_.add_subcommand(name, summary)
+                ->footer("Example:\n  " + example)
+                ->callback([this, command, &arguments] {
+                  chosen_ = [command, &arguments] { return command(arguments); };
+                });
+  }
+
+  /// An option that takes one value each time, and so never swallows a positional argument.
+  static CLI::Option* add_repeated(CLI::App& command, const char* name, Words& values,
+                                   const std::string& help, const char* type) {
+    return command.add_option(name, values, help)->allow_extra_args(false)->option_text(type);
+  }
+
+  void add_mining_options(CLI::App& command, MiningOptions& options) {
+    command.add_option("--miner", options.miner, "The learner")
+        ->check(CLI::IsMember(miner_names()))
+        ->capture_default_str();
+    command.add_option("--seed", options.seed, "The same input and seed give the same model")
+        ->capture_default_str();
+    command.add_option("-k", options.k, "The length of the tails, for ktails")
+        ->check(CLI::Range(0, 1000))
+        ->capture_default_str();
+    const std::map<std::string, HistoryFeature> features{{"seen", HistoryFeature::kSeen},
+                                                         {"position", HistoryFeature::kPosition}};
+    command.add_option("--history", options.history, "How dsm-im describes a prefix's events")
+        ->transform(CLI::CheckedTransformer(features))
+        ->option_text("{seen,position}=seen");
+    command.add_option("--threads", threads_, "The most threads to use; all cores by default")
+        ->check(CLI::Range(1, 4096));
+  }
+
+  static void add_fail_on(CLI::App& command, Words& kinds) {
+    Words choices(kFindingKindNames.begin(), kFindingKindNames.end());
+    choices.emplace_back("none");
+    kinds = {"violation", "leak"};
+    add_repeated(command, "--fail-on", kinds,
+                 "The findings that give exit status 1: violation, leak, novel, deviant, or none",
+                 "KIND,...=violation,leak")
+        ->delimiter(',')
+        ->check(CLI::IsMember(choices));
+  }
+
+  static void add_report_options(CLI::App& command, ReportArguments& report) {
+    add_fail_on(command, report.fail_on);
+    command.add_option("--findings", report.findings_file, "Also write the findings as JSON lines")
+        ->option_text("FILE");
+    command.add_flag("--json", report.json, "Print the findings as JSON lines");
+  }
+
+  void add_flags() {
+    CLI::App& command =
+        add_command("flags", "Print the compiler flags that instrument a program",
+                    "clang-19 $(heddle flags --api api.toml) app.c -o app", flags, flags_);
+    add_repeated(command, "--api", flags_.apis,
+                 "An API description: a file, or a built-in name such as zlib. May repeat", "API");
+    command.add_flag("--compile", flags_.compile, "Only the flags for compiling");
+    command.add_flag("--link", flags_.link, "Only the flags for linking");
+  }
+
+  void add_run() {
+    CLI::App& command =
+        add_command("run", "Run an instrumented command, learn its protocols, and check it",
+                    "heddle run -o out --check gzfile.json -- ./app input.txt", run, run_);
+    command.add_option("-o,--output", run_.folder, "The folder for models, traces and findings")
+        ->required()
+        ->option_text("DIR");
+    add_repeated(command, "--check", run_.models, "A model to hold the command to. May repeat",
+                 "MODEL");
+    add_fail_on(command, run_.fail_on);
+    add_mining_options(command, run_.mining);
+    command.add_option("command", run_.command, "The command and its arguments, after --")
+        ->required();
+    command.positionals_at_end();
+  }
+
+  void add_mine() {
+    CLI::App& command =
+        add_command("mine", "Learn a model from trace files",
+                    "heddle mine out/gzfile.traces -o gzfile.json -o gzfile.svg", mine, mine_);
+    command.add_option("traces", mine_.traces, "Trace files, or - for standard input")->required();
+    add_repeated(command, "-o,--output", mine_.outputs, kOutputHelp, "MODEL")->required();
+    command
+        .add_option("--protocol", mine_.protocol,
+                    "The protocol's name; the first file's by default")
+        ->option_text("NAME");
+    add_mining_options(command, mine_.mining);
+    add_report_options(command, mine_.report);
+  }
+
+  void add_check() {
+    CLI::App& command = add_command("check", "Report the traces that break a model",
+                                    "heddle check gzfile.json out/gzfile.traces", check, check_);
+    command.add_option("model", check_.model, "The model")->required();
+    command.add_option("traces", check_.traces, "Trace files, or - for standard input")->required();
+    add_report_options(command, check_.report);
+  }
+
+  void add_eval() {
+    CLI::App& command =
+        add_command("eval", "Print a model's precision, recall and F against another",
+                    "heddle eval mined.json reference.fsm", eval, eval_);
+    command.add_option("mined", eval_.mined, "The model to judge")->required();
+    command.add_option("reference", eval_.reference, "The model that is right")->required();
+    add_repeated(command, "--traces", eval_.traces,
+                 "Also print pair-F and the share accepted on this trace file. May repeat", "FILE");
+    command.add_flag("--json", eval_.json, "Print one JSON object");
+  }
+
+  void add_export() {
+    CLI::App& command =
+        add_command("export", "Convert a model", "heddle export gzfile.json -o gzfile.svg",
+                    export_model, export_);
+    command.add_option("model", export_.model, "The model")->required();
+    add_repeated(command, "-o,--output", export_.outputs, kOutputHelp, "FILE")->required();
+  }
+
+  static constexpr const char* kOutputHelp =
+      "A file to write; its ending picks .json, .spec, .fsm, .dot or .svg. May repeat";
+
+  CLI::App app_{"Learns how a C or C++ API is meant to be used, and holds programs to it.",
+                "heddle"};
+  std::function<int()> chosen_;
+  std::size_t threads_ = 0;
+  FlagsArguments flags_;
+  RunArguments run_;
+  MineArguments mine_;
+  CheckArguments check_;
+  EvalArguments eval_;
+  ExportArguments export_;
+};
+
+}  // namespace
+}  // namespace heddle::cli
+
+int main(int count, char** words) {
+  using heddle::Error;
+  try {
+    const int status = heddle::cli::CommandLine().execute(count, words);
+    if (std::fflush(stdout) != 0)
+      throw Error("cannot write the output: {}", heddle::system_error_text());
+    return status;
+  } catch (const Error& error) {
+    std::fprintf(stderr, "%s\n", error.diagnostic().c_str());
+  } catch (const std::bad_alloc&) {
+    std::fputs("heddle: error: out of memory\n", stderr);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "heddle: error: %s\n", error.what());
+  }
+  return heddle::cli::kBadInput;
+}
