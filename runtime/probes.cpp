@@ -38,21 +38,24 @@ void drop(std::uint64_t object) {
 
 /// False if the record must be dropped.
 bool make_room(Ring& ring) {
-  // The collector is asked whether it lives about ten times a second.
-  constexpr unsigned kPausesPerCheck = 1024;
+  // Many threads that wake often would take the processor from the collector that they wait for.
+  constexpr long kLongestPause = 2'000'000;
+  constexpr unsigned kPausesPerCheck = 64;
   Process& process = *this_process();
   const KeepErrno keep;
+  long pause = kShortestPause;
   for (unsigned pauses = 1;; ++pauses) {
     // Some room is held back, so that every announced call can always be closed.
     ring.limit = ring.head.load(std::memory_order_acquire) + ring.mask - wire::kMaxOpenCalls;
-    if (has_room(ring)) return true;
-    if (!process.waits_when_full || process.session->link != Link::kAttached) return false;
+    if (!process.waits_when_full || process.session->link != Link::kAttached) return has_room(ring);
+    if (ring.tail.load(kRelaxed) + ring.mask / 8 < ring.limit) return true;
     if (process.session->header->closed != 0 ||
         (pauses % kPausesPerCheck == 0 && !collector_is_there(process))) {
       detach(process);
       return false;
     }
-    pause_briefly();
+    sleep_for(pause);
+    if (pause < kLongestPause) pause *= 2;
   }
 }
 

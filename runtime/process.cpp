@@ -118,7 +118,7 @@ Process* this_process() {
 Lock::Lock(Process& process) : session_(*process.session) {
   const std::uint64_t all = ~std::uint64_t{0};
   syscall(SYS_rt_sigprocmask, SIG_BLOCK, &all, &signal_mask_, sizeof all);
-  while (session_.locked.exchange(true, std::memory_order_acquire)) pause_briefly();
+  while (session_.locked.exchange(true, std::memory_order_acquire)) sleep_for(kShortestPause);
 }
 
 Lock::~Lock() {

@@ -66,8 +66,10 @@ inline char* map_part(void* base, std::size_t offset, std::size_t bytes) {
   return nullptr;
 }
 
-inline void pause_briefly() {
-  const timespec pause{0, 20'000};
+inline constexpr long kShortestPause = 20'000;
+
+inline void sleep_for(long nanoseconds) {
+  const timespec pause{0, nanoseconds};
   syscall(SYS_nanosleep, &pause, nullptr);
 }
 

@@ -17,59 +17,96 @@ Slicer::Slicer(Catalog& catalog, SliceSink& sink, std::function<std::vector<Site
                bool forked)
     : catalog_(catalog), sink_(sink), read_sites_(std::move(read_sites)), forked_(forked) {}
 
-inline Slicer::Meaning Slicer::meaning_of(const wire::Record& record) {
-  const auto known = meanings_.find(record.step());
-  if (known != meanings_.end()) [[likely]] {
-    return known->second;
-  }
+Slicer::Meaning Slicer::look_up(const wire::Record& record) {
   const std::size_t position = record.site() - std::size_t{1};
   if (position >= sites_.size()) std::ranges::copy(read_sites_(), std::back_inserter(sites_));
   if (position >= sites_.size()) throw Error("a record names a call site that does not exist");
   const StepId id = catalog_.step(sites_[position], record.label(), record.outcome());
   const Step& step = catalog_[id];
-  return meanings_[record.step()] = {id, step.protocol, step.effect, step.finished};
+  return {record.step(), id, step.protocol, step.effect, step.finished};
+}
+
+inline const Slicer::Meaning& Slicer::meaning_of(const wire::Record& record) {
+  Meaning& cached = meanings_[(record.step() * kGoldenRatio) >> (64 - kMeaningBits)];
+  if (cached.bits != record.step()) [[unlikely]] {
+    cached = look_up(record);
+  }
+  return cached;
+}
+
+inline bool Slicer::take_plain_use(const wire::Record& record) {
+  const Meaning& meaning = meaning_of(record);
+  if (meaning.effect != Effect::kUse || !meaning.finished || record.lost()) return false;
+  const auto found = addresses_.find(Key{record.object, meaning.protocol});
+  if (found == addresses_.end()) return false;
+  Object& object = at(found->second);
+  if (object.destroyed_at != kAlive || object.open_calls > 0 || object.provisional ||
+      (lost_any_ && object.losses != losses_[wire::stripe_of(record.object)])) {
+    return false;
+  }
+  object.steps.push_back(meaning.step);
+  return true;
 }
 
 void Slicer::take(std::size_t ring, std::span<const wire::Record> records) {
   if (ring >= open_calls_.size()) open_calls_.resize(ring + 1);
-  std::vector<OpenCall>& open = open_calls_[ring];
-  for (const wire::Record& record : records) {
-    if (record.lost()) lose(wire::stripe_of(record.object));
-    const Meaning meaning = meaning_of(record);
-    switch (record.phase()) {
-      case Phase::kWhole:
-        if (meaning.effect == Effect::kCreate || meaning.effect == Effect::kFailedCreate) {
-          create(record, meaning);
-        } else {
-          leave(enter(record, meaning.protocol, open), meaning);
-        }
-        break;
-      case Phase::kEnter:
-        if (open.size() > 2 * wire::kMaxOpenCalls) throw Error("its calls never return");
-        open.push_back(enter(record, meaning.protocol, open));
-        break;
-      case Phase::kLeave:
-        // Only a jump out of a probe leaves the two records unpaired.
-        while (!open.empty() && (open.back().entered.object != record.object ||
-                                 open.back().entered.site() != record.site())) {
-          abandon(open.back());
-          open.pop_back();
-        }
-        if (open.empty()) {
-          forget({record.object, meaning.protocol});
-        } else {
-          leave(open.back(), meaning);
-          open.pop_back();
-        }
-        break;
-      case Phase::kBlur:
-        forget({record.object, meaning.protocol});
-        break;
+  for (std::size_t i = 0; i < records.size(); ++i) {
+    const wire::Record& record = records[i];
+    if (record.phase() == Phase::kWhole && take_plain_use(record)) continue;
+    // Nothing came between these two, so they are as good as one.
+    const bool is_pair = record.phase() == Phase::kEnter && !record.lost() &&
+                         i + 1 < records.size() && records[i + 1].phase() == Phase::kLeave &&
+                         records[i + 1].object == record.object &&
+                         records[i + 1].site() == record.site();
+    if (is_pair && take_plain_use(records[i + 1])) {
+      ++i;
+    } else {
+      take_any(record, open_calls_[ring]);
     }
   }
 }
 
-void Slicer::create(const wire::Record& record, Meaning meaning) {
+void Slicer::take_any(const wire::Record& record, std::vector<OpenCall>& open) {
+  if (record.lost()) lose(wire::stripe_of(record.object));
+  const Meaning meaning = meaning_of(record);
+  switch (record.phase()) {
+    case Phase::kWhole:
+      if (meaning.effect == Effect::kCreate || meaning.effect == Effect::kFailedCreate) {
+        create(record, meaning);
+      } else {
+        leave(enter(record, meaning.protocol, open), meaning);
+      }
+      break;
+    case Phase::kEnter:
+      if (open.size() > 2 * wire::kMaxOpenCalls) throw Error("its calls never return");
+      open.push_back(enter(record, meaning.protocol, open));
+      break;
+    case Phase::kLeave:
+      // Only a jump out of a probe leaves the two records unpaired.
+      while (!open.empty() && (open.back().entered.object != record.object ||
+                               open.back().entered.site() != record.site())) {
+        abandon(open.back());
+        open.pop_back();
+      }
+      if (open.empty()) {
+        forget({record.object, meaning.protocol});
+      } else {
+        leave(open.back(), meaning);
+        open.pop_back();
+      }
+      break;
+    case Phase::kBlur:
+      forget({record.object, meaning.protocol});
+      break;
+  }
+}
+
+void Slicer::lose(std::size_t stripe) {
+  ++losses_[stripe];
+  lost_any_ = true;
+}
+
+void Slicer::create(const wire::Record& record, const Meaning& meaning) {
   const Key key{record.object, meaning.protocol};
   const bool failed = meaning.effect == Effect::kFailedCreate;
   if (const auto found = addresses_.find(key); found != addresses_.end()) {
@@ -128,7 +165,7 @@ inline Slicer::OpenCall Slicer::enter(const wire::Record& record, ProtocolId pro
   return {id, object.destroyed_at != kAlive, record};
 }
 
-inline void Slicer::leave(const OpenCall& call, Meaning meaning) {
+inline void Slicer::leave(const OpenCall& call, const Meaning& meaning) {
   if (call.object == kIgnored) return;
   Object& object = at(call.object);
   std::vector<StepId>& steps = object.steps;

@@ -37,7 +37,7 @@ class Slicer final : public RecordSink {
          bool forked);
 
   void take(std::size_t ring, std::span<const wire::Record> records) override;
-  void lose(std::size_t stripe) override { ++losses_[stripe]; }
+  void lose(std::size_t stripe) override;
 
   /// Hands over every object. Only after a normal exit does a live object's trace end here.
   void finish(bool exited_normally);
@@ -46,7 +46,16 @@ class Slicer final : public RecordSink {
   enum class ObjectId : std::uint32_t {};
   static constexpr ObjectId kIgnored{0xFFFF'FFFF};
   static constexpr std::uint32_t kAlive = 0xFFFF'FFFF;
+  static constexpr int kMeaningBits = 11;
+  static constexpr std::uint64_t kGoldenRatio = 0x9E37'79B9'7F4A'7C15;
+
   using Key = std::pair<std::uint64_t, ProtocolId>;
+  struct KeyHash {
+    std::size_t operator()(Key key) const {
+      const std::uint64_t mixed = (key.first + (index(key.second) << 48)) * kGoldenRatio;
+      return mixed ^ (mixed >> 32);
+    }
+  };
 
   struct Object {
     std::vector<StepId> steps;
@@ -65,19 +74,26 @@ class Slicer final : public RecordSink {
     wire::Record entered;
   };
   struct Meaning {
+    std::uint64_t bits = ~std::uint64_t{0};  ///< The `Record::step` that it is the meaning of.
     StepId step;
     ProtocolId protocol;
     Effect effect;
     bool finished;
   };
 
-  Meaning meaning_of(const wire::Record& record);
+  Meaning look_up(const wire::Record& record);
+  const Meaning& meaning_of(const wire::Record& record);
+
+  /// The usual case, on its own for speed: a call on a live object that nothing else disturbs.
+  bool take_plain_use(const wire::Record& record);
+  void take_any(const wire::Record& record, std::vector<OpenCall>& open);
+
   Object& at(ObjectId object) { return objects_[index(object)]; }
 
-  void create(const wire::Record& record, Meaning meaning);
+  void create(const wire::Record& record, const Meaning& meaning);
   void forget(Key key);
   OpenCall enter(const wire::Record& record, ProtocolId protocol, std::span<const OpenCall> open);
-  void leave(const OpenCall& call, Meaning meaning);
+  void leave(const OpenCall& call, const Meaning& meaning);
   void abandon(const OpenCall& call);
 
   ObjectId start(Key key);
@@ -92,13 +108,14 @@ class Slicer final : public RecordSink {
   bool forked_;
 
   std::vector<SiteId> sites_;
-  absl::flat_hash_map<std::uint64_t, Meaning> meanings_;
-  absl::flat_hash_map<Key, ObjectId> addresses_;
+  std::vector<Meaning> meanings_ = std::vector<Meaning>(1U << kMeaningBits);  ///< A cache.
+  absl::flat_hash_map<Key, ObjectId, KeyHash> addresses_;
   std::vector<Object> objects_;
   std::vector<ObjectId> unused_;
   std::deque<std::pair<ObjectId, std::uint64_t>> tombstones_;  ///< With serials, oldest first.
   std::vector<std::vector<OpenCall>> open_calls_;              ///< For each ring.
   std::vector<std::uint32_t> losses_ = std::vector<std::uint32_t>(wire::kStripes);
+  bool lost_any_ = false;
 };
 
 }  // namespace heddle

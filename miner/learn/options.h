@@ -23,7 +23,7 @@ struct Roles {
 struct MiningOptions {
   std::string miner = "auto";
   std::uint64_t seed = 1;
-  std::size_t k = 2;  ///< The length of k-tails' tails.
+  std::size_t k = 1;  ///< The length of k-tails' tails.
   HistoryFeature history = HistoryFeature::kSeen;
   Roles roles;
   /// Told each stage as it begins, from any thread.
