@@ -29,7 +29,7 @@ class Alphabet {
   std::size_t size() const { return names_.size(); }
   Ids<EventId> events() const { return Ids<EventId>(size()); }
 
-  /// The same names in byte order, which makes results independent of the order of the input.
+  /// The same names in byte order.
   Alphabet sorted() const;
 
   /// For each event of `other`, its id here. Missing ones are added.

@@ -1,37 +1,19 @@
 #include "learn/cover.h"
 
-#include <map>
-
 #include "automata/minimize.h"
+#include "learn/completion.h"
 
 namespace heddle {
 namespace {
 
-/// For each event, the state that most of its edges lead to, or `kNoState` if most are self-loops.
-std::vector<StateId> usual_targets(const Dfa& dfa) {
-  std::vector<std::map<StateId, std::size_t>> votes(dfa.event_count(), {{kNoState, 0}});
-  dfa.for_each_edge([&](StateId from, EventId event, StateId to) {
-    ++votes[index(event)][to];
-    if (to == from) ++votes[index(event)][kNoState];
-  });
-  std::vector<StateId> targets;
-  targets.reserve(votes.size());
-  for (const auto& of_event : votes) {
-    targets.push_back(std::max_element(of_event.rbegin(), of_event.rend(), [](auto a, auto b) {
-                        return a.second < b.second;
-                      })->first);
-  }
-  return targets;
-}
-
 class Coverer {
  public:
-  explicit Coverer(Dfa& dfa) : dfa_(dfa), usual_(usual_targets(dfa)) {}
+  explicit Coverer(Dfa& dfa) : dfa_(dfa), completed_(complete(dfa)) {}
 
   void add(const Piece& piece) {
     StateId state = piece.starts ? kStart : best_start(piece);
     for (const EventId event : piece.events) {
-      const StateId to = target(state, event);
+      const StateId to = completed_.next(state, event);
       dfa_.set_edge(state, event, to);
       state = to;
     }
@@ -39,17 +21,12 @@ class Coverer {
   }
 
  private:
-  StateId target(StateId from, EventId event) const {
-    if (dfa_.allows(from, event)) return dfa_.next(from, event);
-    return usual_[index(event)] != kNoState ? usual_[index(event)] : from;
-  }
-
   /// Stops counting at `enough`.
   std::size_t misses(const Piece& piece, StateId state, std::size_t enough) const {
     std::size_t count = 0;
     for (const EventId event : piece.events) {
       if (!dfa_.allows(state, event) && ++count >= enough) return count;
-      state = target(state, event);
+      state = completed_.next(state, event);
     }
     return count + (piece.ends && !dfa_.accepting(state) ? 1 : 0);
   }
@@ -72,7 +49,7 @@ class Coverer {
   }
 
   Dfa& dfa_;
-  std::vector<StateId> usual_;
+  Dfa completed_;
 };
 
 }  // namespace

@@ -41,7 +41,7 @@ Dfa learn_ktails(const Corpus& corpus, std::size_t k) {
           tree.event_count,
           {state(0)}};
   for (std::size_t node = 1; node < tree.size(); ++node) {
-    const auto [parent, symbol, weight] = tree.nodes[node];
+    const auto [parent, symbol, weight, objects] = tree.nodes[node];
     if (symbol == tree.end_symbol()) {
       nfa.accepting.push_back(state(parent));
     } else {

@@ -1,19 +1,94 @@
 #include "learn/mine.h"
 
+#include <map>
+
 #include "automata/minimize.h"
+#include "automata/nfa.h"
+#include "learn/auto.h"
 #include "learn/cover.h"
 #include "learn/dsm_im/dsm_im.h"
+#include "learn/evidence.h"
 #include "learn/ktails.h"
+#include "learn/merge.h"
+#include "learn/rule_learner.h"
+#include "learn/rule_list.h"
 
 namespace heddle {
-std::vector<std::string> miner_names() { return {"auto", "dsm-im", "ktails"}; }
+namespace {
+
+using Learner = Learned (*)(const Corpus&, const MiningOptions&);
+
+const std::map<std::string, Learner>& learners() {
+  using Options = MiningOptions;
+  static const std::map<std::string, Learner> kLearners{
+      {"auto", learn_auto},
+      {"dsm-im", [](const Corpus& corpus, const Options& options) { return Learned{learn_dsm_im(corpus, options)}; }},
+      {"ktails", [](const Corpus& corpus, const Options& options) { return Learned{learn_ktails(corpus, options.k)}; }},
+      {"merge", [](const Corpus& corpus, const Options& options) { return Learned{learn_by_merging(sample_of(corpus, options))}; }},
+      {"rules", [](const Corpus& corpus, const Options& options) { return Learned{learn_by_rules(sample_of(corpus, options))}; }}};
+  return kLearners;
+}
+
+/// Where no object was seen from its start, the pieces are all that there is to learn from.
+std::optional<Corpus> pieces_as_starts(const Corpus& corpus) {
+  for (const TraceId trace : corpus.traces()) {
+    if (corpus[trace].front() != kGap) return std::nullopt;
+  }
+  Corpus pieces(corpus.alphabet);
+  for (const TraceId trace : corpus.traces()) {
+    for_each_piece(corpus[trace], [&](const Piece& piece) {
+      Trace events(piece.events.begin(), piece.events.end());
+      if (!piece.ends) events.push_back(kGap);
+      pieces.add(events, corpus.objects(trace));
+    });
+  }
+  return sort_corpus(pieces).corpus;
+}
+
+/// Nothing is then known of starts, so an object may begin in any state.
+Dfa start_anywhere(const Dfa& dfa) {
+  Nfa nfa{dfa.size(), dfa.event_count()};
+  for (const StateId state : dfa.states()) {
+    nfa.initial.push_back(state);
+    if (dfa.accepting(state)) nfa.accepting.push_back(state);
+  }
+  dfa.for_each_edge([&](StateId from, EventId event, StateId to) { nfa.edges.push_back({from, event, to}); });
+  return determinize(nfa);
+}
+
+}  // namespace
+
+std::vector<std::string> miner_names() {
+  std::vector<std::string> names;
+  for (const auto& [name, learner] : learners()) names.push_back(name);
+  return names;
+}
+
 Mined mine(const Corpus& unsorted, const MiningOptions& options) {
+  options.progress("sorting traces");
   const SortedCorpus sorted = sort_corpus(unsorted);
   const Corpus& corpus = sorted.corpus;
-  const Dfa dfa =
-      options.miner == "ktails" ? learn_ktails(corpus, options.k) : learn_dsm_im(corpus, options);
-  return {
-      {.miner = options.miner, .alphabet = corpus.alphabet, .dfa = minimize(cover(dfa, corpus))},
-      {}};
+  const Learner learner = learners().at(options.miner);
+  const std::optional<Corpus> pieces = pieces_as_starts(corpus);
+  options.progress("learning");
+  const Learned learned = pieces ? Learned{start_anywhere(learner(*pieces, options).dfa)} : learner(corpus, options);
+
+  options.progress("gathering evidence");
+  const std::optional<Corpus> filtered = learned.deviants.empty() ? std::nullopt : std::optional(without(corpus, learned.deviants));
+  const Corpus& kept = filtered ? *filtered : corpus;
+  Mined mined{{.miner = options.miner, .alphabet = corpus.alphabet, .dfa = minimize(cover(learned.dfa, kept))}};
+  const Sample sample = sample_of(kept, options);
+  mined.model.evidence = gather_evidence(mined.model.dfa, kept, sample, options.roles);
+  mined.model.rules = list_rules(mined.model.dfa, sample.tree, corpus);
+
+  for (const auto& [trace, position] : learned.deviants) {
+    if (const auto departure = find_departure(mined.model.dfa, corpus[trace])) {
+      mined.deviations.push_back({sorted.original[index(trace)], *departure});
+    }
+  }
+  std::ranges::sort(mined.deviations, {}, &Deviation::trace);
+  mined.model = sorted_by_name(mined.model);
+  return mined;
 }
+
 }  // namespace heddle

@@ -25,6 +25,7 @@ struct MiningOptions {
   std::uint64_t seed = 1;
   std::size_t k = 1;  ///< The length of k-tails' tails.
   HistoryFeature history = HistoryFeature::kSeen;
+  bool use_transformer = true;  ///< Whether `auto` does.
   Roles roles;
   /// Told each stage as it begins, from any thread.
   std::function<void(std::string_view)> progress = [](std::string_view) {};

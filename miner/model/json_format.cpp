@@ -52,6 +52,16 @@ OrderedJson write_rule(const SupportedRule& supported, const Alphabet& alphabet)
           {"applied", supported.applied}};
 }
 
+OrderedJson write_rules(const Model& model) {
+  OrderedJson rules = OrderedJson::array();
+  for (const SupportedRule& rule : model.rules) rules.push_back(write_rule(rule, model.alphabet));
+  return rules;
+}
+
+std::string dump(const OrderedJson& json) {
+  return json.dump(1, ' ', false, OrderedJson::error_handler_t::replace) + '\n';
+}
+
 class ModelParser {
  public:
   explicit ModelParser(const std::string& file) : where_{file} {}
@@ -142,13 +152,13 @@ std::string to_json(const Model& model) {
   if (model.evidence) json["objects"] = model.evidence->objects;
   if (model.matches_calls) json["matches_calls"] = true;
   json["events"] = model.alphabet.names();
-  json["rules"] = OrderedJson::array();
-  for (const SupportedRule& rule : model.rules)
-    json["rules"].push_back(write_rule(rule, model.alphabet));
+  json["rules"] = write_rules(model);
   for (const StateId state : model.dfa.states())
     json["states"].push_back(write_state(model, state));
-  return json.dump(1, ' ', false, OrderedJson::error_handler_t::replace) + '\n';
+  return dump(json);
 }
+
+std::string rules_to_json(const Model& model) { return dump(write_rules(model)); }
 
 Model parse_json_model(std::string_view text, const std::string& file) {
   const auto limit_nesting = [&](int depth, Json::parse_event_t, Json&) {

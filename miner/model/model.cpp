@@ -3,6 +3,7 @@
 #include <absl/container/flat_hash_set.h>
 #include <absl/strings/ascii.h>
 
+#include "automata/minimize.h"
 #include "automata/product.h"
 
 namespace heddle {
@@ -58,6 +59,35 @@ Dfa dfa_over(const Model& model, Alphabet& alphabet) {
       dfa.set_edge(state, event, model.dfa.next(state, *own));
   }
   return dfa;
+}
+
+Model sorted_by_name(const Model& model) {
+  Model sorted = model;
+  sorted.alphabet = model.alphabet.sorted();
+  sorted.dfa = reachable_part(dfa_over(model, sorted.alphabet));
+  std::vector<EventId> symbols = sorted.alphabet.adopt(model.alphabet);
+  symbols.push_back(static_cast<EventId>(symbols.size()));
+
+  // Numbered breadth first, each state is reached before its turn comes.
+  std::vector<StateId> original(sorted.dfa.size(), kStart);
+  for (const StateId state : sorted.dfa.states()) {
+    const StateId old = original[index(state)];
+    for (const EventId event : model.dfa.allowed(old)) {
+      original[index(sorted.dfa.next(state, symbols[index(event)]))] = model.dfa.next(old, event);
+    }
+    if (!model.evidence) continue;
+    for (const EventId symbol : model.evidence->counts.symbols()) {
+      sorted.evidence->counts(state, symbols[index(symbol)]) = model.evidence->counts(old, symbol);
+      sorted.evidence->sureness(state, symbols[index(symbol)]) = model.evidence->sureness(old, symbol);
+    }
+  }
+  for (SupportedRule& supported : sorted.rules) {
+    for (EventSet* set : {&supported.rule.after, &supported.rule.barred, &supported.rule.until}) {
+      *set = translate(*set, symbols);
+      std::sort(set->begin(), set->end());
+    }
+  }
+  return sorted;
 }
 
 }  // namespace heddle

@@ -71,22 +71,19 @@ void parse_line(std::string_view line, Spec& spec, std::vector<Mention>& mention
 }
 
 /// In a rule, a call that is on no edge stands for all its outcomes.
-Rule bind_calls(Sentence sentence, const Spec& spec, const Alphabet& alphabet) {
-  std::vector<bool> on_edge(alphabet.size());
-  for (const Edge& edge : spec.automaton.nfa.edges) on_edge[index(edge.event)] = true;
-  for (EventSet* set : {&sentence.rule.after, &sentence.rule.barred, &sentence.rule.until}) {
-    EventSet outcomes;
-    for (const EventId event : alphabet.events()) {
-      const std::string& name = alphabet.name(event);
-      for (const std::string_view call : {call_of(name), function_of(name)}) {
-        const auto named = alphabet.find(call);
-        if (named && !on_edge[index(*named)] && contains(*set, *named))
-          outcomes = union_of(outcomes, {event});
-      }
-    }
-    *set = union_of(*set, outcomes);
-  }
-  return sentence.bind(alphabet.size());
+EventSet bind_calls(const EventSet& named, const Spec& spec, const Alphabet& alphabet) {
+  const auto names = [&](std::string_view name, bool only_off_edges) {
+    const auto event = spec.alphabet.find(name);
+    if (!event || !contains(named, *event)) return false;
+    return !only_off_edges || std::ranges::count(spec.automaton.nfa.edges, *event, &Edge::event) == 0;
+  };
+  EventSet events = all_events(alphabet.size());
+  std::erase_if(events, [&](EventId event) {
+    const std::string& name = alphabet.name(event);
+    const bool has_own_name = spec.alphabet.find(name).has_value();
+    return !names(name, false) && !names(call_of(name), has_own_name) && !names(function_of(name), has_own_name);
+  });
+  return events;
 }
 
 Model build(const Spec& spec, bool with_edges) {
@@ -97,9 +94,9 @@ Model build(const Spec& spec, bool with_edges) {
     model.alphabet.intern(kOtherEventName);
     model.dfa = Dfa::universal(model.alphabet.size());
   }
-  for (const Sentence& sentence : spec.sentences) {
-    model.rules.push_back({bind_calls(sentence, spec, model.alphabet)});
-    model.dfa = enforce(model.dfa, model.rules.back().rule);
+  for (const Rule& rule : bind_rules(spec, model.alphabet)) {
+    model.rules.push_back({rule});
+    model.dfa = enforce(model.dfa, rule);
   }
   return model;
 }
@@ -141,6 +138,17 @@ Model to_model(const Spec& spec) {
   Model model = build(spec, !spec.automaton.nfa.edges.empty());
   model.spec_text = spec.text;
   return model;
+}
+
+std::vector<Rule> bind_rules(const Spec& spec, const Alphabet& alphabet) {
+  std::vector<Rule> rules;
+  for (Sentence sentence : spec.sentences) {
+    for (EventSet* set : {&sentence.rule.after, &sentence.rule.barred, &sentence.rule.until}) {
+      *set = bind_calls(*set, spec, alphabet);
+    }
+    rules.push_back(sentence.bind(alphabet.size()));
+  }
+  return rules;
 }
 
 Model rules_of(const Spec& spec) { return build(spec, false); }

@@ -35,6 +35,9 @@ Model to_model(const Spec& spec);
 /// The spec's rules alone.
 Model rules_of(const Spec& spec);
 
+/// The spec's rules over `alphabet`, which has all of its events.
+std::vector<Rule> bind_rules(const Spec& spec, const Alphabet& alphabet);
+
 /// The text that the model was read from, if it was a spec.
 std::string to_spec(const Model& model);
 

@@ -4,9 +4,9 @@
 
 namespace heddle {
 
-void TraceChecker::check(TraceView trace, const Location& where) {
+void TraceChecker::check(TraceView trace, const Location& where, std::uint64_t objects) {
   std::vector<Fault> faults = monitor_.judge(trace);
-  if (!faults.empty() && index(faulty_traces_.add(trace)) == faulty_.size()) {
+  if (!faults.empty() && index(faulty_traces_.add(trace, objects)) == faulty_.size()) {
     faulty_.push_back({where, std::move(faults)});
   }
 }

@@ -4,8 +4,29 @@
 
 namespace heddle {
 
+namespace {
+
+Alphabet by_frequency(const Corpus& corpus) {
+  std::vector<std::tuple<std::int64_t, std::int64_t, std::string>> ranks;
+  for (const std::string& name : corpus.alphabet.names()) ranks.emplace_back(0, 0, name);
+  for (const TraceId trace : corpus.traces()) {
+    std::int64_t position = 0;
+    for (const EventId event : corpus[trace]) {
+      if (event == kGap) continue;
+      --std::get<0>(ranks[index(event)]);
+      std::get<1>(ranks[index(event)]) += position++;
+    }
+  }
+  std::sort(ranks.begin(), ranks.end());
+  Alphabet alphabet;
+  for (const auto& [count, positions, name] : ranks) alphabet.intern(name);
+  return alphabet;
+}
+
+}  // namespace
+
 SortedCorpus sort_corpus(const Corpus& corpus) {
-  SortedCorpus sorted{Corpus(corpus.alphabet.sorted()), {}};
+  SortedCorpus sorted{Corpus(by_frequency(corpus)), {}};
   const std::vector<EventId> mapping = sorted.corpus.alphabet.adopt(corpus.alphabet);
   const auto rank = [&](EventId event) { return event == kGap ? kGap : mapping[index(event)]; };
 

@@ -44,7 +44,8 @@ class Corpus {
   std::uint64_t event_count_ = 0;
 };
 
-/// A corpus whose events and traces are sorted, and so depend on nothing but what was seen.
+/// A corpus with its commonest events first and its traces sorted by that order. What is learned
+/// from it depends neither on the order of the input nor, ties aside, on the events' names.
 struct SortedCorpus {
   Corpus corpus;
   std::vector<TraceId> original;  ///< For each sorted trace, its id before sorting.

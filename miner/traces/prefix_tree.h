@@ -14,6 +14,7 @@ struct PrefixTree {
     EventId symbol;
     /// How many independent choices this edge stands for. At first, its distinct traces.
     float weight;
+    float objects;
   };
 
   /// `traces` are in the order of `sort_corpus`. Each is cut off after `max_length` events.

@@ -43,10 +43,17 @@ struct MineArguments {
   Words traces;
   Words outputs;
   std::string protocol;
+  std::string base;
   MiningOptions mining;
   ReportArguments report;
 };
 int mine(const MineArguments& arguments);
+
+struct RulesArguments {
+  Words traces;
+  bool json = false;
+};
+int rules(const RulesArguments& arguments);
 
 struct CheckArguments {
   std::string model;

@@ -24,6 +24,7 @@ class CommandLine {
     add_flags();
     add_run();
     add_mine();
+    add_rules();
     add_check();
     add_eval();
     add_export();
@@ -75,6 +76,7 @@ class CommandLine {
     command.add_option("--history", options.history, "How dsm-im describes a prefix's events")
         ->transform(CLI::CheckedTransformer(features))
         ->option_text("{seen,position}=seen");
+    command.add_flag("!--no-transformer", options.use_transformer, "Leave the Transformer out of auto, which is then much quicker");
     command.add_option("--threads", threads_, "The most threads to use; all cores by default")
         ->check(CLI::Range(1, 4096));
   }
@@ -133,8 +135,15 @@ class CommandLine {
         .add_option("--protocol", mine_.protocol,
                     "The protocol's name; the first file's by default")
         ->option_text("NAME");
+    command.add_option("--base", mine_.base, "A .spec to keep as it is, and to add to")->option_text("SPEC");
     add_mining_options(command, mine_.mining);
     add_report_options(command, mine_.report);
+  }
+
+  void add_rules() {
+    CLI::App& command = add_command("rules", "List the rules that trace files keep", "heddle rules out/gzfile.traces", rules, rules_);
+    command.add_option("traces", rules_.traces, "Trace files, or - for standard input")->required();
+    command.add_flag("--json", rules_.json, "Print one JSON array");
   }
 
   void add_check() {
@@ -174,6 +183,7 @@ class CommandLine {
   FlagsArguments flags_;
   RunArguments run_;
   MineArguments mine_;
+  RulesArguments rules_;
   CheckArguments check_;
   EvalArguments eval_;
   ExportArguments export_;

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "learn/deviants.h"
+#include "learn/options.h"
+
+namespace heddle {
+
+struct Learned {
+  Dfa dfa;
+  Deviants deviants;  ///< Traces that it was not learned from.
+};
+
+/// The default miner. Every learner proposes an automaton, local search improves each, and the
+/// shortest description wins. That automaton foretells what clients do; to say what is allowed, it
+/// then loses the states that only habits tell apart, and gains those that rules have evidence for.
+Learned learn_auto(const Corpus& corpus, const MiningOptions& options);
+
+}  // namespace heddle

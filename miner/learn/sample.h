@@ -1,0 +1,23 @@
+#pragma once
+
+#include "learn/frame.h"
+#include "learn/options.h"
+
+namespace heddle {
+
+/// What the statistical learners see of a corpus: a tree of bounded size, whose weights count
+/// independent choices rather than objects.
+struct Sample {
+  PrefixTree tree;
+  Frame frame;
+  /// For each node, the share of its distinct traces that chose it for themselves.
+  std::vector<float> independence;
+};
+
+/// A seeded choice among the traces of a sorted corpus; all of them if it is small.
+Sample sample_of(const Corpus& corpus, const MiningOptions& options);
+
+/// The automaton that remembers the last event and nothing else.
+Dfa last_event_automaton(const PrefixTree& tree);
+
+}  // namespace heddle

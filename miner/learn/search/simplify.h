@@ -1,0 +1,11 @@
+#pragma once
+
+#include "learn/sample.h"
+
+namespace heddle {
+
+/// Merges the states that differ in their clients' habits only. Two states stay apart if one
+/// lacks a symbol that, at the rates of the merged automaton, it should have shown.
+Dfa merge_habit_states(const Dfa& dfa, const Sample& sample);
+
+}  // namespace heddle
