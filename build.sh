@@ -10,10 +10,10 @@ set -euo pipefail
 cd "$(dirname "$0")"
 
 packages=(
-  g++ cmake ninja-build clang-19 llvm-19-dev graphviz fonts-liberation
+  g++ cmake ninja-build clang-19 llvm-19-dev libclang-19-dev graphviz fonts-liberation
   libabsl-dev libcli11-dev libfmt-dev libtbb-dev libtomlplusplus-dev nlohmann-json3-dev zlib1g-dev
-  libtorch-dev libopenblas0-openmp
-  libgtest-dev libgmock-dev llvm-19-tools libclang-rt-19-dev python3
+  libtorch-dev libopenblas0-openmp libz3-dev
+  libgtest-dev libgmock-dev llvm-19-tools libclang-rt-19-dev python3 spin
 )
 lint_packages=(git clang-format-19 clang-tidy-19 shellcheck)
 bench_packages=(uftrace)

@@ -11,6 +11,7 @@ find_package(TBB REQUIRED)
 find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
+find_library(Z3_LIBRARY z3 REQUIRED)
 
 # Torch's own CMake package changes global flags, and only one module needs it.
 find_library(TORCH_CPU_LIBRARY torch_cpu REQUIRED)

@@ -23,7 +23,8 @@ json::Object describe(const api::Protocol& protocol) {
                       {"functions", std::move(functions)}};
 }
 
-json::Object describe(const api::Call& call, std::size_t protocol) {
+json::Object describe(const Site& site, std::size_t protocol) {
+  const api::Call& call = *site.entry.call;
   constexpr std::array kRoles{"use", "create", "destroy"};
   json::Object object{{"protocol", protocol},
                       {"function", call.function},
@@ -33,6 +34,12 @@ json::Object describe(const api::Call& call, std::size_t protocol) {
   if (call.label) object["labels"] = call.label->naming.names;
   if (call.outcome) object["outcomes"] = call.outcome->names;
   if (call.when) object["when"] = *call.when;
+  constexpr std::array kKinds{"integer", "integer", "boolean", "pointer"};
+  json::Array fields;
+  for (const api::Field& field : site.fields)
+    fields.push_back(
+        json::Array{field.name, kKinds.at(static_cast<std::size_t>(field.layout.kind))});
+  object["fields"] = std::move(fields);
   return object;
 }
 
@@ -66,8 +73,7 @@ std::string write_catalog(const api::Description& description, const std::vector
   json::Array rows;
   for (const Site& site : sites) {
     const std::size_t protocol = add_protocol(site.entry.protocol);
-    const std::size_t call =
-        calls.add(site.entry.call, [&] { return describe(*site.entry.call, protocol); });
+    const std::size_t call = calls.add(site.entry.call, [&] { return describe(site, protocol); });
     const llvm::DILocation* const at = site.call->getDebugLoc().get();
     const std::string file =
         at != nullptr ? at->getFilename().str() : site.call->getModule()->getSourceFileName();

@@ -1,9 +1,9 @@
 // Turns `result = f(object, mode)` into
 //
 //   token = 0;
-//   if (module.first_site != kOff) token = heddle_enter(&module, site | label(mode), object,
-//   traits); result = f(object, mode); if (token != 0) heddle_leave(token, object,
-//   outcome(result));
+//   if (module.first_site != kOff) token = heddle_enter(&module, site | label(mode), object, ...);
+//   result = f(object, mode);
+//   if (token != 0) heddle_leave(token, object, outcome(result));
 //
 // with a second `heddle_leave` on the path of an exception. A constructor registers the module.
 
@@ -16,6 +16,7 @@
 #include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
+#include "pass/fields.h"
 #include "pass/values.h"
 #include "runtime/wire.h"
 
@@ -231,6 +232,9 @@ class Emitter {
     move_to(&call);
     BasicBlock* const before = continue_if(is_on());
     Value* const object = object_before(site, call);
+    if (site.entry.call->role == api::Role::kDestroy && !site.entry.protocol->fields.empty()) {
+      call_runtime("expel", builder_.getVoidTy(), {object});
+    }
     Value* word = builder_.getInt64(number << wire::kSiteShift);
     if (const auto& label = site.entry.call->label) {
       Value* const code =
@@ -257,7 +261,35 @@ class Emitter {
       object = load_handle(site, call.getArgOperand(site.object_operand),
                            emit_role_applies(builder_, described, outcome));
     }
+    if (!site.fields.empty()) sample(site, entered.token, object, outcome);
     call_leave(entered.token, object, outcome);
+  }
+
+  void sample(const Site& site, Value* token, Value* object, Value* outcome) {
+    const api::Call& described = *site.entry.call;
+    const bool creates = described.role == api::Role::kCreate;
+    if (creates)
+      object = builder_.CreateSelect(emit_role_applies(builder_, described, outcome), object,
+                                     no_object());
+    Instruction* const rest = &*builder_.GetInsertPoint();
+    constexpr std::size_t kHeadWords = offsetof(wire::Sample, values) / sizeof(std::int64_t);
+    Value* const words = llvm::IRBuilder<>(&rest->getFunction()->getEntryBlock().front())
+                             .CreateAlloca(llvm::ArrayType::get(builder_.getInt64Ty(),
+                                                                kHeadWords + site.fields.size()));
+    continue_if(builder_.CreateIsNotNull(call_runtime(
+        "pin", builder_.getInt32Ty(), {words, object, builder_.getInt32(creates ? 1 : 0)})));
+    Value* const handle = site.handle_type->isPointerTy()
+                              ? builder_.CreateIntToPtr(object, site.handle_type)
+                              : builder_.CreateTrunc(object, site.handle_type);
+    for (std::size_t i = 0; i < site.fields.size(); ++i) {
+      builder_.CreateStore(
+          emit_field(builder_, site.fields[i], handle),
+          builder_.CreateConstGEP1_64(builder_.getInt64Ty(), words, kHeadWords + i));
+    }
+    call_runtime(
+        "sample", builder_.getVoidTy(),
+        {words, builder_.getInt32(static_cast<std::uint32_t>(site.fields.size())), token, object});
+    move_to(rest);
   }
 
   llvm::Module& module_;

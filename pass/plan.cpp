@@ -5,6 +5,8 @@
 #include <llvm/IR/Operator.h>
 #include <llvm/Transforms/Utils/CallPromotionUtils.h>
 
+#include "pass/fields.h"
+
 namespace heddle::pass {
 namespace {
 
@@ -148,9 +150,13 @@ Plan plan_probes(llvm::Module& module, const Matches& matches) {
     }
   }
   for (Site& site : plan.sites) {
-    if (site.entry.call->object.kind == Kind::kThroughArgument) {
+    const api::Call& call = *site.entry.call;
+    if (call.object.kind == Kind::kThroughArgument)
       site.handle_type = handle_type(site, plan.sites);
-    }
+    if (call.object.kind == Kind::kArgument) site.handle_type = site.object_argument()->getType();
+    if (call.object.kind == Kind::kReturn) site.handle_type = site.call->getType();
+    if (call.role != api::Role::kDestroy)
+      site.fields = bind_fields(*site.entry.protocol, call, module, site.handle_type);
   }
   return plan;
 }

@@ -15,7 +15,8 @@ struct Site {
   // Positions, not values: probing one call can replace the instruction that feeds another.
   unsigned object_operand = 0;  ///< For `argN` and `*argN`.
   unsigned label_operand = 0;
-  llvm::Type* handle_type = nullptr;  ///< For `*argN`.
+  llvm::Type* handle_type = nullptr;  ///< Null for a global or a thread.
+  std::vector<api::Field> fields;     ///< To sample after the call.
 
   llvm::Value* object_argument() const { return call->getArgOperand(object_operand); }
 };

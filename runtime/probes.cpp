@@ -4,6 +4,7 @@
 #include <csignal>
 
 #include "runtime/attach.h"
+#include "runtime/live_objects.h"
 #include "runtime/ring_writer.h"
 #include "runtime/system.h"
 #include "runtime/threads.h"
@@ -282,6 +283,22 @@ void heddle_leave_v1(std::uint64_t token, std::uint64_t object, std::uint32_t ou
   mark_busy(*ring, frame);
   write_record(*ring, object, token | outcome);
   ring->depth.store(0, kRelaxed);
+  clear_busy(*ring);
+}
+
+void heddle_sample_v1(wire::Sample* sample, std::uint32_t count, std::uint64_t token,
+                      std::uint64_t object) {
+  unpin(*sample);
+  const auto frame = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+  Ring* const ring = acquire_ring(frame);
+  if (ring == nullptr) return;
+  for (std::uint32_t i = 0; i < count && is_open(*ring, token, frame); ++i) {
+    const std::int64_t value = sample->values[i];
+    const auto bits = static_cast<std::uint64_t>(value);
+    if (value != static_cast<std::int32_t>(value))
+      write_or_drop(*ring, object, wire::kValueBits | wire::kUpperHalf | bits >> 32);
+    write_or_drop(*ring, object, wire::kValueBits | static_cast<std::uint32_t>(bits));
+  }
   clear_busy(*ring);
 }
 

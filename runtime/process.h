@@ -29,6 +29,7 @@ struct Session {
   std::atomic<Link> link;
   wire::Header* header;
   Slots* slots;
+  std::atomic<struct LiveObjects*> live_objects;
   std::size_t max_rings;
 };
 

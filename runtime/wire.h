@@ -55,11 +55,19 @@ constexpr std::uint64_t phase_bits(Phase phase) {
   return static_cast<std::uint64_t>(phase) << kPhaseShift;
 }
 constexpr std::uint64_t with_phase(std::uint64_t word, Phase phase) {
+  // A blur that was also inner would read as a value.
+  if (phase == Phase::kBlur) word &= ~(std::uint64_t{1} << kInnerShift);
   return (word & ~phase_bits(Phase::kBlur)) | phase_bits(phase);
 }
 constexpr std::uint64_t with_outcome(std::uint64_t word, std::uint8_t outcome) {
   return (word & ~std::uint64_t{0xFF}) | outcome;
 }
+
+/// Sampled values go before their call's last record, 32 bits to a record, in place of the step. A
+/// value that needs more sends its upper half first, and that record has the next bit set.
+inline constexpr std::uint64_t kValueBits = phase_bits(Phase::kBlur) | std::uint64_t{1}
+                                                                           << kInnerShift;
+inline constexpr std::uint64_t kUpperHalf = std::uint64_t{1} << 32;
 
 struct Record {
   std::uint64_t object;
@@ -73,6 +81,7 @@ struct Record {
   Phase phase() const { return static_cast<Phase>((word >> kPhaseShift) & 3); }
   /// Made inside a create that had not yet returned its object, which may be this one.
   bool inner() const { return ((word >> kInnerShift) & 1) != 0; }
+  bool is_value() const { return (word & kValueBits) == kValueBits; }
   /// A record that belonged on this counter was dropped since the last number was taken.
   bool lost() const { return ((word >> kLostShift) & 1) != 0; }
   std::uint32_t number() const { return static_cast<std::uint32_t>(word >> kNumberShift); }
@@ -86,9 +95,9 @@ static_assert(sizeof(Record) == 16);
 inline constexpr int kStripeBits = 14;
 inline constexpr std::size_t kStripes = std::size_t{1} << kStripeBits;
 
-constexpr std::size_t stripe_of(std::uint64_t object) {
-  return (object * 0x9E37'79B9'7F4A'7C15) >> (64 - kStripeBits);
-}
+/// Its upper bits depend on all of `value`.
+constexpr std::uint64_t mix(std::uint64_t value) { return value * 0x9E37'79B9'7F4A'7C15; }
+constexpr std::size_t stripe_of(std::uint64_t object) { return mix(object) >> (64 - kStripeBits); }
 
 /// Program. Twice the next number, plus the LOST bit: the top of a record's word, ready to shift.
 struct alignas(64) Counter {
@@ -199,6 +208,15 @@ struct Module {
   std::uint64_t catalog_bytes;
 };
 
+inline constexpr std::size_t kMaxFields = 64;
+
+/// On the stack of a probe that reads fields. Only as many values as there are fields exist.
+struct Sample {
+  std::atomic<std::uint64_t>* pin;
+  alignas(8) int saved_errno;
+  alignas(8) std::array<std::int64_t, kMaxFields> values;
+};
+
 /// What a probe needs to know of its call. The other bits are a hash of the protocol's name.
 namespace trait {
 inline constexpr std::uint32_t kCreates = 1;
@@ -220,6 +238,13 @@ std::uint64_t heddle_enter_v1(heddle::wire::Module* module, std::uint64_t call,
                               std::uint64_t object, std::uint32_t traits);
 void heddle_leave_v1(std::uint64_t token, std::uint64_t object, std::uint32_t outcome);
 
+/// Whether the object is alive, in which case a destroy waits until `sample` has been called.
+std::uint32_t heddle_pin_v1(heddle::wire::Sample* sample, std::uint64_t object,
+                            std::uint32_t is_new);
+void heddle_sample_v1(heddle::wire::Sample* sample, std::uint32_t count, std::uint64_t token,
+                      std::uint64_t object);
+/// Precedes the destroy of an object that has fields.
+void heddle_expel_v1(std::uint64_t object);
 /// Follows a call that returns twice, such as `setjmp`, and surrounds `vfork`.
 void heddle_resume_v1(std::uint32_t in_vfork_child);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/sequence_set.h"
+#include "core/sort_unique.h"
 
 namespace heddle {
 namespace {
@@ -10,13 +11,23 @@ namespace {
 /// Bounds the memory of the subsets themselves, which can be large while they are still few.
 constexpr std::size_t kMaxSubsetMembers = std::size_t{1} << 26;
 
-template <class Item>
-void sort_unique(std::vector<Item>& items) {
-  std::sort(items.begin(), items.end());
-  items.erase(std::unique(items.begin(), items.end()), items.end());
+}  // namespace
+
+Nfa to_nfa(const Dfa& dfa) {
+  Nfa nfa{dfa.size(), dfa.event_count(), {kStart}};
+  for (const StateId state : dfa.states()) {
+    if (dfa.accepting(state)) nfa.accepting.push_back(state);
+  }
+  dfa.for_each_edge(
+      [&](StateId from, EventId event, StateId to) { nfa.edges.push_back({from, event, to}); });
+  return nfa;
 }
 
-}  // namespace
+Nfa reversed(Nfa nfa) {
+  std::swap(nfa.initial, nfa.accepting);
+  for (Edge& edge : nfa.edges) std::swap(edge.from, edge.to);
+  return nfa;
+}
 
 Dfa determinize(const Nfa& nfa, std::size_t max_states) {
   std::vector<std::vector<Edge>> leaving(nfa.state_count);

@@ -23,6 +23,10 @@ struct Nfa {
   std::vector<Edge> edges;
 };
 
+Nfa to_nfa(const Dfa& dfa);
+/// Accepts each trace backwards.
+Nfa reversed(Nfa nfa);
+
 /// The subset construction. Exponential at worst: throws `TooManyStates` past `max_states`.
 Dfa determinize(const Nfa& nfa, std::size_t max_states = Dfa::kMaxStates);
 

@@ -80,6 +80,11 @@ std::vector<SiteId> Catalog::parse_module(std::string_view line) {
     const ProtocolId protocol = protocols.at(call.at("protocol").get<std::size_t>());
     protocols_[index(protocol)].matched.insert(call.at("function").get<std::string>());
     sites.push_back(static_cast<SiteId>(sites_.size()));
+    for (const Json& field : call.at("fields")) {
+      const std::string name = field.at(0);
+      if (!is_plain_file_name(name) || name.find_first_of(",={}") != std::string::npos)
+        throw Error("it names a field '{}'", name);
+    }
     sites_.push_back({protocol,
                       {strings.at(number(1)), number(2), number(3)},
                       strings.at(number(4)),
@@ -88,7 +93,8 @@ std::vector<SiteId> Catalog::parse_module(std::string_view line) {
                       call.at("pure").get<bool>(),
                       optional_names(call, "labels"),
                       optional_names(call, "outcomes"),
-                      optional_names(call, "when")});
+                      optional_names(call, "when"),
+                      call.at("fields")});
   }
   return sites;
 }
@@ -109,6 +115,25 @@ StepId Catalog::step(SiteId site, std::uint8_t label, std::uint8_t outcome) {
   if (known != step_ids_.end()) return known->second;
   steps_.push_back(describe_step(site, (*this)[site], label, outcome));
   return step_ids_[key] = static_cast<StepId>(steps_.size() - 1);
+}
+
+StepId Catalog::with_values(StepId plain, const std::vector<std::int64_t>& values) {
+  // A field that counts up makes every step distinct.
+  constexpr std::size_t kMostSampledSteps = std::size_t{1} << 18;
+  const std::pair key{plain, values};
+  if (const auto known = sampled_ids_.find(key); known != sampled_ids_.end()) return known->second;
+  const auto& fields = (*this)[(*this)[plain].site].fields;
+  if (fields.size() != values.size() || sampled_ids_.size() >= kMostSampledSteps) return plain;
+  Step& step = steps_.emplace_back((*this)[plain]);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const auto& [name, kind] = fields[i];
+    const bool is_set = values[i] != 0;
+    step.values += fmt::format("{}{}={}", i == 0 ? "" : ",", name,
+                               kind == "integer"   ? std::to_string(values[i])
+                               : kind == "boolean" ? (is_set ? "true" : "false")
+                                                   : (is_set ? "set" : "null"));
+  }
+  return sampled_ids_[key] = static_cast<StepId>(steps_.size() - 1);
 }
 
 }  // namespace heddle

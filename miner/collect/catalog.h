@@ -38,6 +38,7 @@ struct Step {
   Effect effect;
   bool finished;  ///< Or else the call never returned, and `event` has no outcome.
   std::string event;
+  std::string values;  ///< "size=1,next=null", if the object was sampled.
 };
 
 struct CallSite {
@@ -50,6 +51,7 @@ struct CallSite {
   std::optional<std::vector<std::string>> labels;
   std::optional<std::vector<std::string>> outcomes;
   std::optional<std::vector<std::string>> when;
+  std::vector<std::pair<std::string, std::string>> fields;  ///< Name and kind.
 };
 
 /// What the programs' records mean. Programs send it, so the collector needs no description.
@@ -60,6 +62,8 @@ class Catalog {
   const std::vector<SiteId>& add_module(std::string_view line);
 
   StepId step(SiteId site, std::uint8_t label, std::uint8_t outcome);
+  /// `plain` itself if the values do not fit its site, or too many have been seen.
+  StepId with_values(StepId plain, const std::vector<std::int64_t>& values);
 
   const ProtocolInfo& operator[](ProtocolId protocol) const { return protocols_[index(protocol)]; }
   const CallSite& operator[](SiteId site) const { return sites_[index(site)]; }
@@ -75,6 +79,7 @@ class Catalog {
   std::deque<Step> steps_;
   absl::flat_hash_map<std::string, std::vector<SiteId>> modules_;
   absl::flat_hash_map<std::tuple<SiteId, std::uint8_t, std::uint8_t>, StepId> step_ids_;
+  absl::flat_hash_map<std::pair<StepId, std::vector<std::int64_t>>, StepId> sampled_ids_;
 };
 
 }  // namespace heddle

@@ -27,7 +27,7 @@ Slicer::Meaning Slicer::look_up(const wire::Record& record) {
 }
 
 inline const Slicer::Meaning& Slicer::meaning_of(const wire::Record& record) {
-  Meaning& cached = meanings_[(record.step() * kGoldenRatio) >> (64 - kMeaningBits)];
+  Meaning& cached = meanings_[wire::mix(record.step()) >> (64 - kMeaningBits)];
   if (cached.bits != record.step()) [[unlikely]] {
     cached = look_up(record);
   }
@@ -49,9 +49,14 @@ inline bool Slicer::take_plain_use(const wire::Record& record) {
 }
 
 void Slicer::take(std::size_t ring, std::span<const wire::Record> records) {
-  if (ring >= open_calls_.size()) open_calls_.resize(ring + 1);
+  if (ring >= rings_.size()) rings_.resize(ring + 1);
+  RingState& state = rings_[ring];
   for (std::size_t i = 0; i < records.size(); ++i) {
     const wire::Record& record = records[i];
+    if (!state.values.empty()) [[unlikely]] {
+      take_any(record, state);
+      continue;
+    }
     if (record.phase() == Phase::kWhole && take_plain_use(record)) continue;
     // Nothing came between these two, so they are as good as one.
     const bool is_pair = record.phase() == Phase::kEnter && !record.lost() &&
@@ -61,14 +66,34 @@ void Slicer::take(std::size_t ring, std::span<const wire::Record> records) {
     if (is_pair && take_plain_use(records[i + 1])) {
       ++i;
     } else {
-      take_any(record, open_calls_[ring]);
+      take_any(record, state);
     }
   }
 }
 
-void Slicer::take_any(const wire::Record& record, std::vector<OpenCall>& open) {
+void Slicer::take_value(const wire::Record& record, RingState& ring) {
+  if (ring.values.size() > wire::kMaxFields ||
+      std::exchange(ring.sampled_object, record.object) != record.object)
+    ring.values.clear();
+  const auto half = static_cast<std::uint32_t>(record.word);
+  const auto upper = std::exchange(ring.upper_half, std::nullopt);
+  if ((record.word & wire::kUpperHalf) != 0) {
+    ring.upper_half = std::uint64_t{half} << 32;
+  } else {
+    ring.values.push_back(upper ? static_cast<std::int64_t>(*upper | half)
+                                : static_cast<std::int32_t>(half));
+  }
+}
+
+void Slicer::take_any(const wire::Record& record, RingState& ring) {
   if (record.lost()) lose(wire::stripe_of(record.object));
-  const Meaning meaning = meaning_of(record);
+  if (record.is_value()) return take_value(record, ring);
+  Meaning meaning = meaning_of(record);
+  if (!ring.values.empty() && ring.sampled_object == record.object)
+    meaning.step = catalog_.with_values(meaning.step, ring.values);
+  ring.values.clear();
+  ring.upper_half.reset();
+  std::vector<OpenCall>& open = ring.open;
   switch (record.phase()) {
     case Phase::kWhole:
       if (meaning.effect == Effect::kCreate || meaning.effect == Effect::kFailedCreate) {
@@ -131,7 +156,9 @@ void Slicer::forget(Key key) {
   const auto found = addresses_.find(key);
   if (found != addresses_.end() && at(found->second).destroyed_at != kAlive) retire(found->second);
   const auto live = addresses_.find(key);
-  add_gap(at(live != addresses_.end() ? live->second : start(key)).steps);
+  Object& object = at(live != addresses_.end() ? live->second : start(key));
+  add_gap(object.steps);
+  object.blurred = true;
 }
 
 inline Slicer::OpenCall Slicer::enter(const wire::Record& record, ProtocolId protocol,
@@ -162,7 +189,9 @@ inline Slicer::OpenCall Slicer::enter(const wire::Record& record, ProtocolId pro
     object.overlapped |= own + 1 < object.open_calls;
   }
   object.provisional = object.provisional && record.inner();
-  return {id, object.destroyed_at != kAlive, record};
+  const bool began_earlier =
+      record.phase() == Phase::kWhole && std::exchange(object.blurred, false);
+  return {id, object.destroyed_at != kAlive && !began_earlier, record};
 }
 
 inline void Slicer::leave(const OpenCall& call, const Meaning& meaning) {
@@ -248,8 +277,8 @@ inline void Slicer::release_if_done(ObjectId id) {
 }
 
 void Slicer::finish(bool exited_normally) {
-  for (std::vector<OpenCall>& open : open_calls_) {
-    for (; !open.empty(); open.pop_back()) abandon(open.back());
+  for (RingState& ring : rings_) {
+    for (; !ring.open.empty(); ring.open.pop_back()) abandon(ring.open.back());
   }
   for (const ObjectId id : Ids<ObjectId>(objects_.size())) {
     Object& object = at(id);

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <functional>
+#include <optional>
 #include <span>
 
 #include "collect/catalog.h"
@@ -47,12 +48,11 @@ class Slicer final : public RecordSink {
   static constexpr ObjectId kIgnored{0xFFFF'FFFF};
   static constexpr std::uint32_t kAlive = 0xFFFF'FFFF;
   static constexpr int kMeaningBits = 11;
-  static constexpr std::uint64_t kGoldenRatio = 0x9E37'79B9'7F4A'7C15;
 
   using Key = std::pair<std::uint64_t, ProtocolId>;
   struct KeyHash {
     std::size_t operator()(Key key) const {
-      const std::uint64_t mixed = (key.first + (index(key.second) << 48)) * kGoldenRatio;
+      const std::uint64_t mixed = wire::mix(key.first + (index(key.second) << 48));
       return mixed ^ (mixed >> 32);
     }
   };
@@ -66,12 +66,20 @@ class Slicer final : public RecordSink {
     std::uint32_t open_calls = 0;
     bool overlapped = false;   ///< The open calls ran at the same time.
     bool provisional = false;  ///< Made inside a create, which may return it as its own.
+    bool blurred = false;      ///< A call that was not announced may be open.
     bool addressable = false;  ///< Or else it only waits for its open calls.
   };
   struct OpenCall {
     ObjectId object;
     bool after_destroy;
     wire::Record entered;
+  };
+  /// What a ring has said so far of calls that have not ended.
+  struct RingState {
+    std::vector<OpenCall> open;
+    std::vector<std::int64_t> values;
+    std::optional<std::uint64_t> upper_half;
+    std::uint64_t sampled_object = 0;
   };
   struct Meaning {
     std::uint64_t bits = ~std::uint64_t{0};  ///< The `Record::step` that it is the meaning of.
@@ -86,7 +94,8 @@ class Slicer final : public RecordSink {
 
   /// The usual case, on its own for speed: a call on a live object that nothing else disturbs.
   bool take_plain_use(const wire::Record& record);
-  void take_any(const wire::Record& record, std::vector<OpenCall>& open);
+  void take_any(const wire::Record& record, RingState& ring);
+  static void take_value(const wire::Record& record, RingState& ring);
 
   Object& at(ObjectId object) { return objects_[index(object)]; }
 
@@ -113,7 +122,7 @@ class Slicer final : public RecordSink {
   std::vector<Object> objects_;
   std::vector<ObjectId> unused_;
   std::deque<std::pair<ObjectId, std::uint64_t>> tombstones_;  ///< With serials, oldest first.
-  std::vector<std::vector<OpenCall>> open_calls_;              ///< For each ring.
+  std::vector<RingState> rings_;
   std::vector<std::uint32_t> losses_ = std::vector<std::uint32_t>(wire::kStripes);
   bool lost_any_ = false;
 };

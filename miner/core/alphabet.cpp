@@ -80,6 +80,10 @@ std::string_view function_of(std::string_view event) {
   return call.ends_with(')') && !call.ends_with("()") ? call.substr(0, call.rfind('(')) : call;
 }
 
+bool stands_for(std::string_view name, std::string_view event) {
+  return name == event || name == call_of(event) || name == function_of(event);
+}
+
 Trace translate(TraceView trace, std::span<const EventId> mapping) {
   Trace result(trace.size());
   std::transform(trace.begin(), trace.end(), result.begin(),

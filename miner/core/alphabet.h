@@ -53,6 +53,9 @@ std::string_view call_of(std::string_view event);
 /// An event's name without its label and outcome: "deflate" for "deflate(FINISH):OK".
 std::string_view function_of(std::string_view event);
 
+/// Whether `name` is the event, its call or its function.
+bool stands_for(std::string_view name, std::string_view event);
+
 /// `trace` with each event replaced by its entry in `mapping`. Gaps stay.
 Trace translate(TraceView trace, std::span<const EventId> mapping);
 

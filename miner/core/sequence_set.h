@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -20,8 +21,7 @@ class SequenceSet {
   /// The sequence's number, and whether it is new.
   std::pair<std::uint32_t, bool> insert(View items) {
     const auto next = static_cast<std::uint32_t>(size());
-    const Key key{items, absl::HashOf(absl::string_view(reinterpret_cast<const char*>(items.data()),
-                                                        items.size_bytes()))};
+    const Key key = key_of(items);
     const std::uint32_t number = *numbers_.lazy_emplace(key, [&](const auto& construct) {
       store_->items.insert(store_->items.end(), items.begin(), items.end());
       store_->ends.push_back(store_->items.size());
@@ -29,6 +29,11 @@ class SequenceSet {
       construct(next);
     });
     return {number, number == next};
+  }
+
+  std::optional<std::uint32_t> find(View items) const {
+    const auto found = numbers_.find(key_of(items));
+    return found != numbers_.end() ? std::optional(*found) : std::nullopt;
   }
 
   /// Valid until the next insertion.
@@ -50,6 +55,10 @@ class SequenceSet {
     View items;
     std::size_t hash;
   };
+  static Key key_of(View items) {
+    return {items, absl::HashOf(absl::string_view(reinterpret_cast<const char*>(items.data()),
+                                                  items.size_bytes()))};
+  }
   struct Lookup {
     using is_transparent = void;
     const Store* store;

@@ -63,4 +63,13 @@ std::string listed(std::span<const std::string> items, std::string_view conjunct
   return text;
 }
 
+std::string listed_briefly(std::vector<std::string> items, std::string_view conjunction) {
+  constexpr std::size_t kMost = 12;
+  if (items.size() > kMost + 1) {
+    items[kMost] = fmt::format("{} more", items.size() - kMost);
+    items.resize(kMost + 1);
+  }
+  return listed(items, conjunction);
+}
+
 }  // namespace heddle

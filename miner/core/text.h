@@ -63,5 +63,7 @@ std::string counted(std::uint64_t number, std::string_view noun);
 
 /// "a", "a or b", "a, b or c".
 std::string listed(std::span<const std::string> items, std::string_view conjunction = "or");
+/// As `listed`, but a long list ends in "and 12 more".
+std::string listed_briefly(std::vector<std::string> items, std::string_view conjunction = "and");
 
 }  // namespace heddle

@@ -75,7 +75,9 @@ class Analysis {
       const std::vector<StepId> steps = fit_to_learn(trace, options.roles);
       if (std::all_of(steps.begin(), steps.end(), [](StepId step) { return step == kGapStep; }))
         continue;
-      sources.emplace(corpus.add(translate(steps), recording_.objects[trace]), trace);
+      const TraceId id = corpus.add(translate(steps), recording_.objects[trace]);
+      corpus.add_values(id, history_of(steps, corpus.values()), recording_.objects[trace]);
+      sources.emplace(id, trace);
     }
     if (corpus.size() == 0) return std::nullopt;
     Mined mined = mine(corpus, options);
@@ -120,6 +122,17 @@ class Analysis {
       const CallSite& site = catalog_[catalog_[recording_.traces[trace][position]].site];
       return Origin{site.where, site.caller};
     };
+  }
+
+  /// Empty if none of the steps has values.
+  std::vector<ValuationId> history_of(Steps steps, ValueTable& values) const {
+    std::vector<ValuationId> history;
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+      if (steps[i] == kGapStep || catalog_[steps[i]].values.empty()) continue;
+      history.resize(steps.size(), kNotSampled);
+      history[i] = values.parse(catalog_[steps[i]].values, {});
+    }
+    return history;
   }
 
   void report(Finding finding, std::size_t trace) {

@@ -16,6 +16,7 @@ void format_steps(std::span<const StepId> steps, const Catalog& catalog, std::st
     const bool is_gap = id == kGapStep || (!catalog[id].finished && !destroyed);
     if (std::exchange(after_gap, is_gap) && is_gap) continue;
     line += is_gap ? kGapName : std::string_view(catalog[id].event);
+    if (!is_gap && !catalog[id].values.empty()) line += '{' + catalog[id].values + '}';
     line += ' ';
     destroyed = destroyed || (!is_gap && catalog[id].effect == Effect::kDestroy);
   }

@@ -8,6 +8,7 @@
 #include "learn/rule_learner.h"
 #include "learn/search/polish.h"
 #include "learn/search/simplify.h"
+#include "learn/values/widen.h"
 #include "rules/proposals.h"
 
 namespace heddle {
@@ -20,12 +21,13 @@ constexpr std::size_t kMostSeedStates = 30;
 /// The evidence, in nats, for which a rule may split states.
 constexpr double kLeastRuleEvidence = 6;
 constexpr int kRefiningRounds = 2;
-constexpr int kDeviantRounds = 2;
+constexpr int kDeviantRounds = 3;
 
 Candidate shortest(std::vector<Candidate> candidates) {
-  return *std::min_element(candidates.begin(), candidates.end(), [](const Candidate& a, const Candidate& b) {
-    return a.description_length < b.description_length;
-  });
+  return *std::min_element(candidates.begin(), candidates.end(),
+                           [](const Candidate& a, const Candidate& b) {
+                             return a.description_length < b.description_length;
+                           });
 }
 
 Dfa from_transformer(const Corpus& corpus, const Sample& sample, const MiningOptions& options) {
@@ -38,7 +40,8 @@ Dfa from_transformer(const Corpus& corpus, const Sample& sample, const MiningOpt
 
 Dfa best_of_all_learners(const Corpus& corpus, const Sample& sample, const MiningOptions& options) {
   std::vector<std::function<Dfa()>> learners;
-  if (options.use_transformer) learners.emplace_back([&] { return from_transformer(corpus, sample, options); });
+  if (options.use_transformer)
+    learners.emplace_back([&] { return from_transformer(corpus, sample, options); });
   learners.emplace_back([&] { return last_event_automaton(sample.tree); });
   learners.emplace_back([&] { return learn_by_merging(sample); });
   learners.emplace_back([&] { return learn_by_rules(sample, kMostSeedStates); });
@@ -52,7 +55,8 @@ Dfa best_of_all_learners(const Corpus& corpus, const Sample& sample, const Minin
 
 /// From what clients do to what is allowed.
 Dfa generalize(Dfa dfa, Sample sample) {
-  if (const EventSet idioms = find_idiom_events(dfa, count_symbols(dfa, sample.tree)); !idioms.empty()) {
+  if (const EventSet idioms = find_idiom_events(dfa, count_symbols(dfa, sample.tree));
+      !idioms.empty()) {
     sample.frame.observers = union_of(sample.frame.observers, idioms);
     dfa = polish(dfa, sample, kSearchBudget).dfa;
   }
@@ -60,11 +64,13 @@ Dfa generalize(Dfa dfa, Sample sample) {
 
   std::vector<Rule> proposed = propose_rules(sample.tree);
   std::erase_if(proposed, [&](const Rule& rule) {
-    return std::ranges::any_of(union_of(rule.after, rule.until),
-                               [&](EventId event) { return contains(sample.frame.observers, event); });
+    return std::ranges::any_of(union_of(rule.after, rule.until), [&](EventId event) {
+      return contains(sample.frame.observers, event);
+    });
   });
   for (int round = 0; round < kRefiningRounds; ++round) {
-    const Refined refined = refine_by_rules(dfa, proposed, sample.tree, kLeastRuleEvidence, 2 * dfa.size() + 6);
+    const Refined refined =
+        refine_by_rules(dfa, proposed, sample.tree, kLeastRuleEvidence, 2 * dfa.size() + 6);
     if (refined.rules.empty()) break;
     dfa = merge_habit_states(refined.dfa, sample);
   }
@@ -81,19 +87,24 @@ Learned learn_auto(const Corpus& corpus, const MiningOptions& options) {
   Dfa habits = best_of_all_learners(kept, sample, options);
   learned.dfa = generalize(habits, sample);
 
-  const auto finds_more = [&](const Dfa& dfa) {
-    const std::size_t known = learned.deviants.size();
-    learned.deviants.merge(find_deviants(cover(dfa, corpus), corpus, sample));
-    return learned.deviants.size() > known;
-  };
-  // Mistakes fill in the absences that keep states apart, so the first look is before generalising.
+  const Deviants strays = learned.deviants;
   for (int round = 0; round < kDeviantRounds; ++round) {
-    if (!(round == 0 && finds_more(habits)) && !finds_more(learned.dfa)) break;
+    // Mistakes fill in the absences that keep states apart, so the first look is before
+    // generalising. Later ones judge every trace afresh by the cleaner model.
+    Deviants found = round == 0 ? find_deviants(cover(habits, corpus), corpus, sample) : Deviants();
+    if (found.empty()) found = find_deviants(cover(learned.dfa, corpus), corpus, sample);
+    found.insert(strays.begin(), strays.end());
+    if (std::ranges::equal(found, learned.deviants,
+                           [](auto a, auto b) { return a.first == b.first; }))
+      break;
+    learned.deviants = std::move(found);
     kept = without(corpus, learned.deviants);
     sample = sample_of(kept, options);
     habits = polish(habits, sample, kSearchBudget).dfa;
     learned.dfa = generalize(habits, sample);
   }
+  if (kept.has_values())
+    learned.dfa = widen_by_values(cover(learned.dfa, kept), kept, sample, options.roles);
   return learned;
 }
 

@@ -1,14 +1,9 @@
 #pragma once
 
-#include "learn/deviants.h"
+#include "learn/learned.h"
 #include "learn/options.h"
 
 namespace heddle {
-
-struct Learned {
-  Dfa dfa;
-  Deviants deviants;  ///< Traces that it was not learned from.
-};
 
 /// The default miner. Every learner proposes an automaton, local search improves each, and the
 /// shortest description wins. That automaton foretells what clients do; to say what is allowed, it

@@ -50,14 +50,16 @@ class Extender {
     }
     for (const StateId state : states) ++votes_[index(mined)][state];
     std::vector<StateId>& ends = automaton_.nfa.accepting;
-    if (may_add && piece.ends && names_ends_ && std::ranges::find_first_of(ends, states) == ends.end()) {
+    if (may_add && piece.ends && names_ends_ &&
+        std::ranges::find_first_of(ends, states) == ends.end()) {
       ends.push_back(*states.begin());
       added_ends_ += ' ' + automaton_.names[index(ends.back())];
     }
   }
 
   std::string additions() const {
-    return spell_edges(added_, automaton_.names, alphabet_) + (added_ends_.empty() ? "" : "end" + added_ends_ + '\n');
+    return spell_edges(added_, automaton_.names, alphabet_) +
+           (added_ends_.empty() ? "" : "end" + added_ends_ + '\n');
   }
 
  private:
@@ -68,7 +70,8 @@ class Extender {
 
   StateId counterpart(StateId mined) {
     const auto& votes = votes_[index(mined)];
-    if (!votes.empty()) return std::ranges::max_element(votes, {}, [](auto vote) { return vote.second; })->first;
+    if (!votes.empty())
+      return std::ranges::max_element(votes, {}, [](auto vote) { return vote.second; })->first;
     std::string name = mined_names_[index(mined)];
     while (automaton_.ids.contains(name)) name += '_';
     return automaton_.state(name, {});
@@ -92,21 +95,27 @@ std::string additions_to(const Spec& base, const Model& mined, const Corpus& cor
   if (base.automaton.nfa.edges.empty()) return spell_automaton(mined);
   Extender extender(base, mined, corpus.alphabet);
   for (const bool may_add : {false, true}) {
-    for (const TraceId trace : corpus.traces()) extender.follow(first_piece(corpus[trace]), may_add);
+    for (const TraceId trace : corpus.traces())
+      extender.follow(first_piece(corpus[trace]), may_add);
   }
   return extender.additions();
 }
 
 /// What the written rules bar needs no evidence.
-void trust_rules(Model& model, const Dfa& rules) {
-  Table<std::uint8_t> allowed(model.dfa.size(), rules.event_count());
+void trust_rules(Model& model, const Spec& spec) {
+  Alphabet alphabet = model.alphabet;
+  const Dfa rules = dfa_over(rules_of(spec), alphabet);
+  Table<std::uint8_t> allowed(model.dfa.size(), model.dfa.event_count());
   using Pair = std::pair<StateId, StateId>;
-  const auto note_end = [&](Pair at) { return (allowed(at.first, allowed.end_symbol()) |= rules.accepting(at.second) ? 1 : 0) != 0; };
-  explore(rules.event_count(), Pair{kStart, kStart}, note_end, [&](Pair at, EventId event) -> std::optional<Pair> {
-    if (rules.allows(at.second, event)) allowed(at.first, event) = 1;
-    if (!model.dfa.allows(at.first, event)) return std::nullopt;
-    return Pair{model.dfa.next(at.first, event), rules.next(at.second, event)};
-  });
+  const auto note_end = [&](Pair at) {
+    return (allowed(at.first, allowed.end_symbol()) |= rules.accepting(at.second) ? 1 : 0) != 0;
+  };
+  explore(model.dfa.event_count(), Pair{kStart, kStart}, note_end,
+          [&](Pair at, EventId event) -> std::optional<Pair> {
+            if (rules.allows(at.second, event)) allowed(at.first, event) = 1;
+            if (!model.dfa.allows(at.first, event)) return std::nullopt;
+            return Pair{model.dfa.next(at.first, event), rules.next(at.second, event)};
+          });
   for (const StateId state : allowed.states()) {
     for (const EventId symbol : allowed.symbols()) {
       if (allowed(state, symbol) == 0) model.evidence->sureness(state, symbol) = 1;
@@ -124,31 +133,40 @@ Mined mine_on(const Spec& base, const Corpus& corpus, const MiningOptions& optio
   std::vector<TraceId> original;
   for (const TraceId trace : corpus.traces()) {
     if (find_departure(rules, corpus[trace])) continue;
-    lawful.add(corpus[trace], corpus.objects(trace));
+    lawful.add_from(corpus, trace, corpus[trace]);
     original.push_back(trace);
   }
-  if (lawful.size() == 0) throw Error("every trace breaks a rule of the base; 'heddle check' shows how");
+  if (lawful.size() == 0)
+    throw Error("every trace breaks a rule of the base; 'heddle check' shows how");
   Mined mined = mine(lawful, options);
 
   Deviants deviants;
-  for (const Deviation& deviation : mined.deviations) deviants.emplace(deviation.trace, deviation.position);
+  for (const Deviation& deviation : mined.deviations)
+    deviants.emplace(deviation.trace, deviation.position);
   Corpus kept = without(lawful, deviants);
   const std::string additions = additions_to(base, mined.model, sort_corpus(kept).corpus);
-  const Spec spec = parse_spec(additions.empty() ? base.text : base.text + "\n# Mined from traces.\n" + additions, "");
+  const Spec spec = parse_spec(
+      additions.empty() ? base.text : base.text + "\n# Mined from traces.\n" + additions, "");
   const Model model = to_model(spec);
 
   kept.alphabet.adopt(model.alphabet);
-  Model joined{.protocol = base.protocol, .miner = options.miner, .matches_calls = true, .spec_text = spec.text};
+  Model joined{.protocol = base.protocol,
+               .miner = options.miner,
+               .formulas = spec.formulas,
+               .matches_calls = true,
+               .spec_text = spec.text};
   const Corpus sorted = sort_corpus(kept).corpus;
   joined.alphabet = sorted.alphabet;
   joined.dfa = minimize(dfa_over(model, joined.alphabet));
   joined.evidence = gather_evidence(joined.dfa, sorted, sample_of(sorted, options), options.roles);
-  trust_rules(joined, dfa_over(rules_of(spec), joined.alphabet));
+  trust_rules(joined, spec);
   joined.rules = measure_support(bind_rules(spec, joined.alphabet), sorted);
 
   // What the person allows is no deviation, however rare.
   const Dfa allowed = dfa_over(joined, lawful.alphabet);
-  std::erase_if(mined.deviations, [&](const Deviation& deviation) { return !find_departure(allowed, lawful[deviation.trace]); });
+  std::erase_if(mined.deviations, [&](const Deviation& deviation) {
+    return !find_departure(allowed, lawful[deviation.trace]);
+  });
   for (Deviation& deviation : mined.deviations) deviation.trace = original[index(deviation.trace)];
   return {sorted_by_name(joined), std::move(mined.deviations)};
 }

@@ -9,7 +9,7 @@ namespace heddle {
 /// For each deviant trace, the position of its odd event; its length for an odd end.
 using Deviants = std::map<TraceId, std::size_t>;
 
-/// The few traces that have an opener after their start, or an event after a closer.
+/// The few traces that lack an opener, or have one after their start, or an event after a closer.
 Deviants find_strays(const Corpus& corpus);
 
 /// The traces that take an edge of `dfa` far more rarely than its symbol's rate elsewhere would

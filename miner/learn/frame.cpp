@@ -18,7 +18,8 @@ EventSet boundary_events(const std::vector<Places>& places, bool tolerant) {
   for (const EventId event : Ids<EventId>(places.size())) {
     const auto [at_boundary, inside] = places[index(event)];
     all += at_boundary;
-    const double exceptions = tolerant ? std::max(at_boundary / 100, std::min(at_boundary / 30, 1.0)) : 0;
+    const double exceptions =
+        tolerant ? std::max(at_boundary / 100, std::min(at_boundary / 30, 1.0)) : 0;
     if (at_boundary == 0 || inside > exceptions) continue;
     events.push_back(event);
     exclusive += at_boundary;
@@ -26,6 +27,8 @@ EventSet boundary_events(const std::vector<Places>& places, bool tolerant) {
   // Where most objects begin or end with ordinary calls, a rare call that came there means nothing.
   return 2 * exclusive >= all ? events : EventSet{};
 }
+
+}  // namespace
 
 bool is_idiom(const Dfa& dfa, StateId lasting, StateId brief) {
   constexpr std::size_t kFewestReturns = 3;
@@ -41,8 +44,6 @@ bool is_idiom(const Dfa& dfa, StateId lasting, StateId brief) {
   return returns >= kFewestReturns && returns > 2 * stays && 2 * returns >= loops;
 }
 
-}  // namespace
-
 Dfa Frame::impose(const Dfa& dfa, const PrefixTree& tree) const {
   const Dfa completed = complete(dfa);
   const auto fresh = static_cast<StateId>(dfa.size());
@@ -52,7 +53,10 @@ Dfa Frame::impose(const Dfa& dfa, const PrefixTree& tree) const {
     if (state != fresh && contains(observers, event)) return state;
     return completed.next(state == fresh ? kStart : state, event);
   };
-  return fit(explore(dfa.event_count(), openers.empty() ? kStart : fresh, [](StateId) { return true; }, step), tree);
+  return fit(
+      explore(
+          dfa.event_count(), openers.empty() ? kStart : fresh, [](StateId) { return true; }, step),
+      tree);
 }
 
 bool Frame::is_inner(const Dfa& dfa, StateId state) const {

@@ -20,12 +20,17 @@ struct Frame {
   bool is_inner(const Dfa& dfa, StateId state) const;
 
   /// Whether learning may choose where this event leads.
-  bool is_free(EventId event) const { return !contains(closers, event) && !contains(observers, event); }
+  bool is_free(EventId event) const {
+    return !contains(closers, event) && !contains(observers, event);
+  }
 };
 
 /// The events that come first and nowhere else, and those that come last and nowhere else.
 /// With `tolerant`, a few objects among many may be exceptions.
 Frame find_frame(const Corpus& corpus, bool tolerant);
+
+/// Whether `brief` lasts one step only: most calls that stay in `lasting` lead there from `brief`.
+bool is_idiom(const Dfa& dfa, StateId lasting, StateId brief);
 
 /// The events that seem to change the state of `dfa`, but only for one step. A real state of the
 /// object would outlast the calls that just observe it, so this is a client's idiom, such as asking

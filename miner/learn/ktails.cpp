@@ -1,29 +1,33 @@
 #include "learn/ktails.h"
 
-#include "automata/nfa.h"
+#include <utility>
+
+#include "core/sort_unique.h"
 #include "traces/prefix_tree.h"
 
 namespace heddle {
 namespace {
 
+using Pair = std::pair<std::uint32_t, std::uint32_t>;
+
 /// Equal for two nodes exactly if their tails of `k` symbols are.
-std::vector<std::uint32_t> tail_classes(const PrefixTree& tree, std::size_t k) {
+std::vector<std::uint32_t> tail_classes(std::span<const TailNode> tree, std::size_t k) {
   std::vector<std::uint32_t> first_child(tree.size());
   std::vector<std::uint32_t> next_sibling(tree.size());
   for (auto node = static_cast<std::uint32_t>(tree.size()); --node > 0;) {
-    next_sibling[node] = std::exchange(first_child[tree.nodes[node].parent], node);
+    next_sibling[node] = std::exchange(first_child[tree[node].parent], node);
   }
   std::vector<std::uint32_t> classes(tree.size());
-  std::vector<std::uint32_t> signature;
+  std::vector<Pair> signature;
   for (std::size_t depth = 0, class_count = 1; depth < k; ++depth) {
-    SequenceSet<std::uint32_t> signatures;
+    SequenceSet<Pair> signatures;
     // Children come later in the tree, so they still hold the classes of the round before.
     for (std::size_t node = 0; node < tree.size(); ++node) {
       signature.clear();
       for (std::uint32_t child = first_child[node]; child != 0; child = next_sibling[child]) {
-        signature.insert(signature.end(),
-                         {static_cast<std::uint32_t>(tree.nodes[child].symbol), classes[child]});
+        signature.emplace_back(index(tree[child].symbol), classes[child]);
       }
+      sort_unique(signature);
       classes[node] = signatures.insert(signature).first;
     }
     if (std::exchange(class_count, signatures.size()) == signatures.size()) break;
@@ -33,22 +37,35 @@ std::vector<std::uint32_t> tail_classes(const PrefixTree& tree, std::size_t k) {
 
 }  // namespace
 
-Dfa learn_ktails(const Corpus& corpus, std::size_t k) {
-  const PrefixTree tree(corpus, all_traces(corpus));
+Nfa merge_tails(std::span<const TailNode> tree, std::size_t event_count, std::size_t k) {
   const std::vector<std::uint32_t> classes = tail_classes(tree, k);
-  const auto state = [&](std::size_t node) { return static_cast<StateId>(classes[node]); };
-  Nfa nfa{*std::max_element(classes.begin(), classes.end()) + std::size_t{1},
-          tree.event_count,
-          {state(0)}};
+  absl::flat_hash_map<Pair, StateId> states;
+  const auto state = [&](std::size_t node) {
+    return states
+        .try_emplace(Pair(classes[node], index(tree[node].colour)),
+                     static_cast<StateId>(states.size()))
+        .first->second;
+  };
+  Nfa nfa{0, event_count, {state(0)}};
   for (std::size_t node = 1; node < tree.size(); ++node) {
-    const auto [parent, symbol, weight, objects] = tree.nodes[node];
-    if (symbol == tree.end_symbol()) {
-      nfa.accepting.push_back(state(parent));
+    if (index(tree[node].symbol) == event_count) {
+      nfa.accepting.push_back(state(tree[node].parent));
     } else {
-      nfa.edges.push_back({state(parent), symbol, state(node)});
+      nfa.edges.push_back({state(tree[node].parent), tree[node].symbol, state(node)});
     }
   }
-  return determinize(nfa);
+  nfa.state_count = states.size();
+  sort_unique(nfa.edges);
+  return nfa;
+}
+
+Nfa learn_ktails(const Corpus& corpus, std::size_t k) {
+  const PrefixTree prefixes(corpus, all_traces(corpus));
+  std::vector<TailNode> tree;
+  tree.reserve(prefixes.size());
+  for (const PrefixTree::Node& node : prefixes.nodes)
+    tree.push_back({node.parent, node.symbol, kStart});
+  return merge_tails(tree, corpus.alphabet.size(), k);
 }
 
 }  // namespace heddle

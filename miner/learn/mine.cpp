@@ -12,20 +12,57 @@
 #include "learn/merge.h"
 #include "learn/rule_learner.h"
 #include "learn/rule_list.h"
+#include "learn/specforge/specforge.h"
+#include "learn/specforge/state_based.h"
 
 namespace heddle {
 namespace {
 
 using Learner = Learned (*)(const Corpus&, const MiningOptions&);
 
+Contracts contracts_for(const Corpus& corpus, const MiningOptions& options) {
+  if (corpus.has_values()) return infer_contracts(corpus);
+  throw Error(
+      "{} needs the objects' values, and these traces have none; name 'fields' in the API "
+      "description, or give Daikon's traces",
+      options.miner);
+}
+
+Learned by_contractor(const Corpus& corpus, const MiningOptions& options) {
+  std::vector<std::string> states;
+  const Nfa nfa = learn_contractor(corpus, contracts_for(corpus, options), states);
+  for (const std::string& state : states) options.note(state);
+  return {determinize(nfa)};
+}
+
 const std::map<std::string, Learner>& learners() {
   using Options = MiningOptions;
   static const std::map<std::string, Learner> kLearners{
       {"auto", learn_auto},
-      {"dsm-im", [](const Corpus& corpus, const Options& options) { return Learned{learn_dsm_im(corpus, options)}; }},
-      {"ktails", [](const Corpus& corpus, const Options& options) { return Learned{learn_ktails(corpus, options.k)}; }},
-      {"merge", [](const Corpus& corpus, const Options& options) { return Learned{learn_by_merging(sample_of(corpus, options))}; }},
-      {"rules", [](const Corpus& corpus, const Options& options) { return Learned{learn_by_rules(sample_of(corpus, options))}; }}};
+      {"specforge", learn_specforge},
+      {"contractor", by_contractor},
+      {"sekt",
+       [](const Corpus& corpus, const Options& options) {
+         return Learned{determinize(learn_sekt(corpus, contracts_for(corpus, options), options.k))};
+       }},
+      {"temi",
+       [](const Corpus& corpus, const Options& options) {
+         return Learned{
+             determinize(learn_temi(corpus, contracts_for(corpus, options), !options.pessimistic))};
+       }},
+      {"dsm-im", [](const Corpus& corpus,
+                    const Options& options) { return Learned{learn_dsm_im(corpus, options)}; }},
+      {"ktails",
+       [](const Corpus& corpus, const Options& options) {
+         return Learned{determinize(learn_ktails(corpus, options.k))};
+       }},
+      {"merge",
+       [](const Corpus& corpus, const Options& options) {
+         return Learned{learn_by_merging(sample_of(corpus, options))};
+       }},
+      {"rules", [](const Corpus& corpus, const Options& options) {
+         return Learned{learn_by_rules(sample_of(corpus, options))};
+       }}};
   return kLearners;
 }
 
@@ -47,12 +84,8 @@ std::optional<Corpus> pieces_as_starts(const Corpus& corpus) {
 
 /// Nothing is then known of starts, so an object may begin in any state.
 Dfa start_anywhere(const Dfa& dfa) {
-  Nfa nfa{dfa.size(), dfa.event_count()};
-  for (const StateId state : dfa.states()) {
-    nfa.initial.push_back(state);
-    if (dfa.accepting(state)) nfa.accepting.push_back(state);
-  }
-  dfa.for_each_edge([&](StateId from, EventId event, StateId to) { nfa.edges.push_back({from, event, to}); });
+  Nfa nfa = to_nfa(dfa);
+  for (const StateId state : dfa.states()) nfa.initial.push_back(state);
   return determinize(nfa);
 }
 
@@ -66,17 +99,22 @@ std::vector<std::string> miner_names() {
 
 Mined mine(const Corpus& unsorted, const MiningOptions& options) {
   options.progress("sorting traces");
-  const SortedCorpus sorted = sort_corpus(unsorted);
+  SortedCorpus sorted = sort_corpus(unsorted);
+  for (const Model& model : options.forge.models) sorted.corpus.alphabet.adopt(model.alphabet);
   const Corpus& corpus = sorted.corpus;
   const Learner learner = learners().at(options.miner);
   const std::optional<Corpus> pieces = pieces_as_starts(corpus);
   options.progress("learning");
-  const Learned learned = pieces ? Learned{start_anywhere(learner(*pieces, options).dfa)} : learner(corpus, options);
+  const Learned learned =
+      pieces ? Learned{start_anywhere(learner(*pieces, options).dfa)} : learner(corpus, options);
 
   options.progress("gathering evidence");
-  const std::optional<Corpus> filtered = learned.deviants.empty() ? std::nullopt : std::optional(without(corpus, learned.deviants));
+  const std::optional<Corpus> filtered =
+      learned.deviants.empty() ? std::nullopt : std::optional(without(corpus, learned.deviants));
   const Corpus& kept = filtered ? *filtered : corpus;
-  Mined mined{{.miner = options.miner, .alphabet = corpus.alphabet, .dfa = minimize(cover(learned.dfa, kept))}};
+  Mined mined{{.miner = options.miner,
+               .alphabet = corpus.alphabet,
+               .dfa = minimize(cover(learned.dfa, kept))}};
   const Sample sample = sample_of(kept, options);
   mined.model.evidence = gather_evidence(mined.model.dfa, kept, sample, options.roles);
   mined.model.rules = list_rules(mined.model.dfa, sample.tree, corpus);
@@ -89,6 +127,17 @@ Mined mine(const Corpus& unsorted, const MiningOptions& options) {
   std::ranges::sort(mined.deviations, {}, &Deviation::trace);
   mined.model = sorted_by_name(mined.model);
   return mined;
+}
+
+Model forge_models(const ForgeOptions& options) {
+  Model forged{.miner = "specforge"};
+  for (const Model& model : options.models) forged.alphabet.adopt(model.alphabet);
+  std::vector<Nfa> models;
+  models.reserve(options.models.size());
+  for (const Model& model : options.models)
+    models.push_back(to_nfa(dfa_over(model, forged.alphabet)));
+  forged.dfa = forge(models, options);
+  return sorted_by_name(forged);
 }
 
 }  // namespace heddle

@@ -22,4 +22,7 @@ std::vector<std::string> miner_names();
 /// of threads.
 Mined mine(const Corpus& corpus, const MiningOptions& options);
 
+/// SpecForge on ready-made models alone.
+Model forge_models(const ForgeOptions& options);
+
 }  // namespace heddle

@@ -15,13 +15,25 @@ namespace {
 class Expectation {
  public:
   Expectation(const Dfa& dfa, const PrefixTree& tree)
-      : tree_(tree), states_(run_tree(dfa, tree)), counts_(count_symbols(dfa, tree)) {}
+      : tree_(tree), states_(run_tree(dfa, tree)), counts_(count_symbols(dfa, tree)) {
+    // What is allowed and unseen still waits for a rule to explain it.
+    const Counts expected = expected_counts(counts_);
+    for (const StateId state : dfa.states()) {
+      for (const EventId symbol : counts_.symbols()) {
+        const bool allowed =
+            symbol == tree.end_symbol() ? dfa.accepting(state) : dfa.allows(state, symbol);
+        if (allowed && counts_(state, symbol) <= 0)
+          counts_(state, symbol) = expected(state, symbol);
+      }
+    }
+  }
 
   /// The gain in log-likelihood from knowing that the rule holds.
   double evidence_for(const Rule& rule) const {
     std::vector<std::array<bool, 2>> in_force_after(tree_.symbol_count());
     for (const EventId event : counts_.events()) {
-      in_force_after[index(event)] = {rule.in_force_after(false, event), rule.in_force_after(true, event)};
+      in_force_after[index(event)] = {rule.in_force_after(false, event),
+                                      rule.in_force_after(true, event)};
     }
     std::vector<std::uint8_t> in_force(tree_.size());
     std::vector<double> visits(counts_.state_count());
@@ -70,10 +82,13 @@ Refined refine_by_rules(Dfa dfa, std::span<const Rule> proposed, const PrefixTre
       for (; done < stop; ++done) best = std::max(best, ranking[done]);
     }
     if (best.first < least_evidence) break;
-    std::erase_if(ranking, [&](const auto& entry) { return entry == best || entry.first < least_evidence / 4; });
+    std::erase_if(ranking, [&](const auto& entry) {
+      return entry == best || entry.first < least_evidence / 4;
+    });
     std::sort(ranking.rbegin(), ranking.rend());
     try {
-      const Dfa product = intersect(refined.dfa, to_dfa(proposed[best.second], tree.event_count), most_states);
+      const Dfa product =
+          intersect(refined.dfa, to_dfa(proposed[best.second], tree.event_count), most_states);
       refined.dfa = minimize(let_finish(product));
       refined.rules.push_back(proposed[best.second]);
     } catch (const TooManyStates&) {

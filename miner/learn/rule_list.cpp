@@ -11,27 +11,8 @@ constexpr std::size_t kMostStates = 400;
 constexpr std::size_t kMostRules = 30;
 constexpr double kLeastEvidence = 1;
 
-/// Two rules that differ in their triggers only, or in what they bar only, say the same as one.
-bool join(Rule& rule, const Rule& other) {
-  const bool same_triggers = rule.from_start == other.from_start && rule.after == other.after;
-  const bool same_ban = rule.bars_end == other.bars_end && rule.barred == other.barred;
-  if (rule.until != other.until || !(same_triggers || same_ban)) return false;
-  rule = {rule.from_start || other.from_start, union_of(rule.after, other.after),
-          union_of(rule.barred, other.barred), rule.bars_end || other.bars_end, rule.until};
-  return true;
-}
-
-std::vector<Rule> join_alike(std::span<const Rule> rules) {
-  std::vector<Rule> joined;
-  for (const Rule& rule : rules) {
-    if (std::none_of(joined.begin(), joined.end(), [&](Rule& earlier) { return join(earlier, rule); })) {
-      joined.push_back(rule);
-    }
-  }
-  return joined;
-}
-
-bool follows_from_others(std::span<const Rule> rules, std::size_t position, std::size_t event_count) {
+bool follows_from_others(std::span<const Rule> rules, std::size_t position,
+                         std::size_t event_count) {
   try {
     Dfa others = Dfa::universal(event_count);
     for (std::size_t i = 0; i < rules.size(); ++i) {
@@ -45,13 +26,15 @@ bool follows_from_others(std::span<const Rule> rules, std::size_t position, std:
 
 }  // namespace
 
-std::vector<SupportedRule> list_rules(const Dfa& dfa, const PrefixTree& tree, const Corpus& corpus) {
+std::vector<SupportedRule> list_rules(const Dfa& dfa, const PrefixTree& tree,
+                                      const Corpus& corpus) {
   if (dfa.size() > kMostStates) return {};
-  std::vector<Rule> rules = refine_by_rules(Dfa::universal(dfa.event_count()), propose_rules(dfa), tree,
-                                            kLeastEvidence, kMostStates, kMostRules)
+  std::vector<Rule> rules = refine_by_rules(Dfa::universal(dfa.event_count()), propose_rules(dfa),
+                                            tree, kLeastEvidence, kMostStates, kMostRules)
                                 .rules;
   for (std::size_t i = rules.size(); i-- > 0;) {
-    if (follows_from_others(rules, i, dfa.event_count())) rules.erase(rules.begin() + static_cast<std::ptrdiff_t>(i));
+    if (follows_from_others(rules, i, dfa.event_count()))
+      rules.erase(rules.begin() + static_cast<std::ptrdiff_t>(i));
   }
   return measure_support(join_alike(rules), corpus);
 }

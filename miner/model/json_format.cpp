@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "rules/formulas.h"
 #include "rules/sentence.h"
 
 namespace heddle {
@@ -97,6 +98,8 @@ class ModelParser {
            rule.at("held"),
            rule.at("applied")});
     }
+    model_.formulas = json.value("formulas", std::vector<std::string>());
+    for (const std::string& formula : model_.formulas) parse_formula(formula, where_);
     return std::move(model_);
   }
 
@@ -153,6 +156,7 @@ std::string to_json(const Model& model) {
   if (model.matches_calls) json["matches_calls"] = true;
   json["events"] = model.alphabet.names();
   json["rules"] = write_rules(model);
+  if (!model.formulas.empty()) json["formulas"] = model.formulas;
   for (const StateId state : model.dfa.states())
     json["states"].push_back(write_state(model, state));
   return dump(json);

@@ -1,39 +1,17 @@
 #include "model/model.h"
 
-#include <absl/container/flat_hash_set.h>
-#include <absl/strings/ascii.h>
-
 #include "automata/minimize.h"
 #include "automata/product.h"
+#include "core/identifiers.h"
 
 namespace heddle {
-namespace {
-
-std::string as_word(std::string_view event) {
-  std::string word = "after_";
-  for (const char c : event) {
-    const auto byte = static_cast<unsigned char>(c);
-    if (absl::ascii_isalnum(byte) || byte >= 0x80) {
-      word += c;
-    } else if (word.back() != '_') {
-      word += '_';
-    }
-  }
-  if (word.back() == '_') word.pop_back();
-  return word;
-}
-
-}  // namespace
 
 std::vector<std::string> state_names(const Model& model) {
   std::vector<std::string> names;
-  absl::flat_hash_map<std::string, int> uses;
-  absl::flat_hash_set<std::string> taken;
+  Identifiers identifiers(Identifiers::kUnicode);
   for (const std::optional<EventId>& event : entering_events(model.dfa)) {
-    const std::string word = event ? as_word(model.alphabet.name(*event)) : "new";
-    std::string name = word;
-    while (!taken.insert(name).second) name = fmt::format("{}_{}", word, 2 + uses[word]++);
-    names.push_back(name);
+    names.push_back(event ? identifiers.make("after_", model.alphabet.name(*event))
+                          : identifiers.make("new", ""));
   }
   return names;
 }
@@ -78,7 +56,8 @@ Model sorted_by_name(const Model& model) {
     if (!model.evidence) continue;
     for (const EventId symbol : model.evidence->counts.symbols()) {
       sorted.evidence->counts(state, symbols[index(symbol)]) = model.evidence->counts(old, symbol);
-      sorted.evidence->sureness(state, symbols[index(symbol)]) = model.evidence->sureness(old, symbol);
+      sorted.evidence->sureness(state, symbols[index(symbol)]) =
+          model.evidence->sureness(old, symbol);
     }
   }
   for (SupportedRule& supported : sorted.rules) {

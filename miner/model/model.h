@@ -35,6 +35,8 @@ struct Model {
   std::optional<Evidence> evidence;
   /// Rules that the automaton keeps. They explain it, and add nothing to it.
   std::vector<SupportedRule> rules;
+  /// LTL formulas that it keeps, likewise.
+  std::vector<std::string> formulas;
   /// As in a spec, "read" stands for each "read:OUTCOME" that is not named.
   bool matches_calls = false;
   /// What a person wrote, comments and all, if the model is exactly that.

@@ -1,9 +1,6 @@
 #include "model/model_file.h"
 
-#include <absl/strings/ascii.h>
-
-#include <filesystem>
-
+#include "core/file_names.h"
 #include "core/line_reader.h"
 #include "model/fsm_format.h"
 #include "model/json_format.h"
@@ -13,10 +10,6 @@ namespace heddle {
 namespace {
 
 constexpr std::size_t kMaxModelBytes = std::size_t{256} << 20;
-
-std::filesystem::path without_gz(const std::filesystem::path& path) {
-  return path.extension() == ".gz" ? path.stem() : path.filename();
-}
 
 Model read_by_format(const std::string& path) {
   const std::string format = format_of(path);
@@ -38,10 +31,9 @@ Model read_model(const std::string& path) {
   }
 }
 
-std::string format_of(const std::string& path) {
-  return absl::AsciiStrToLower(without_gz(path).extension().string());
+bool is_model_file(const std::string& path) {
+  const std::string format = format_of(path);
+  return format == ".json" || format == ".fsm" || format == ".spec";
 }
-
-std::string stem_of(const std::string& path) { return without_gz(path).stem(); }
 
 }  // namespace heddle

@@ -8,10 +8,6 @@ namespace heddle {
 /// named after its file.
 Model read_model(const std::string& path);
 
-/// ".json" for "a/b.JSON" and for "a/b.json.gz".
-std::string format_of(const std::string& path);
-
-/// "b" for "a/b.traces.gz".
-std::string stem_of(const std::string& path);
+bool is_model_file(const std::string& path);
 
 }  // namespace heddle

@@ -3,7 +3,9 @@
 #include <absl/strings/str_split.h>
 
 #include "automata/minimize.h"
+#include "automata/product.h"
 #include "core/line_reader.h"
+#include "rules/formulas.h"
 
 namespace heddle {
 namespace {
@@ -39,6 +41,19 @@ void parse_edges(const Words& words, Spec& spec, const Location& where) {
   }
 }
 
+/// "ltl" may be left out before a formula that could be nothing else.
+bool begins_formula(std::string_view word) {
+  const std::size_t rest = word.find_first_not_of("FGX");
+  return rest == std::string_view::npos || word[rest] == '(' || word[rest] == '!';
+}
+
+void add_formula(std::string_view line, std::size_t offset, Spec& spec, Location where) {
+  where.column = offset + 1;
+  for (const ltl::Atom& atom : parse_formula(line.substr(offset), where).atoms)
+    spec.alphabet.intern(atom.name, where);
+  spec.formulas.emplace_back(trim(line.substr(offset)));
+}
+
 struct Mention {
   std::string state;
   bool is_start;
@@ -50,8 +65,13 @@ void parse_line(std::string_view line, Spec& spec, std::vector<Mention>& mention
   const Words words = split_words(line);
   if (words.empty()) return;
   const bool is_start = equals_ignoring_case(words[0], "start");
-  if (words.size() > 1 && words[1] == "->") {
+  const bool has_arrow = words.size() > 1 && words[1] == "->";
+  if (begins_formula(words[0]) && !(has_arrow && words.size() > 4 && words[3] == "on")) {
+    add_formula(line, 0, spec, where);
+  } else if (has_arrow) {
     parse_edges(words, spec, where);
+  } else if (equals_ignoring_case(words[0], "ltl")) {
+    add_formula(line, line.find(words[0]) + words[0].size(), spec, where);
   } else if (begins_sentence(words[0])) {
     spec.sentences.push_back(parse_sentence(line, spec.alphabet, where));
   } else if (words.size() > 1 && equals_ignoring_case(words[0], "protocol")) {
@@ -65,7 +85,7 @@ void parse_line(std::string_view line, Spec& spec, std::vector<Mention>& mention
     throw Error(
         where,
         "'{}' begins no line of a spec; expected \"FROM -> TO on EVENT\", \"after A, no B\", "
-        "start, end, protocol, or a # comment",
+        "ltl, start, end, protocol, or a # comment",
         words[0]);
   }
 }
@@ -75,13 +95,15 @@ EventSet bind_calls(const EventSet& named, const Spec& spec, const Alphabet& alp
   const auto names = [&](std::string_view name, bool only_off_edges) {
     const auto event = spec.alphabet.find(name);
     if (!event || !contains(named, *event)) return false;
-    return !only_off_edges || std::ranges::count(spec.automaton.nfa.edges, *event, &Edge::event) == 0;
+    return !only_off_edges ||
+           std::ranges::count(spec.automaton.nfa.edges, *event, &Edge::event) == 0;
   };
   EventSet events = all_events(alphabet.size());
   std::erase_if(events, [&](EventId event) {
     const std::string& name = alphabet.name(event);
     const bool has_own_name = spec.alphabet.find(name).has_value();
-    return !names(name, false) && !names(call_of(name), has_own_name) && !names(function_of(name), has_own_name);
+    return !names(name, false) && !names(call_of(name), has_own_name) &&
+           !names(function_of(name), has_own_name);
   });
   return events;
 }
@@ -97,6 +119,10 @@ Model build(const Spec& spec, bool with_edges) {
   for (const Rule& rule : bind_rules(spec, model.alphabet)) {
     model.rules.push_back({rule});
     model.dfa = enforce(model.dfa, rule);
+  }
+  model.formulas = spec.formulas;
+  for (const std::string& text : spec.formulas) {
+    model.dfa = minimize(intersect(model.dfa, to_dfa(parse_formula(text, {}), model.alphabet)));
   }
   return model;
 }
@@ -114,7 +140,7 @@ Spec parse_spec(std::string text, const std::string& file) {
     parse_line(without_comment(line), spec, mentions, where);
   }
   Nfa& nfa = spec.automaton.nfa;
-  if (nfa.edges.empty() && spec.sentences.empty()) {
+  if (nfa.edges.empty() && spec.sentences.empty() && spec.formulas.empty()) {
     throw Error(Location{file}, "the spec has neither an edge nor a rule");
   }
   for (const Mention& mention : mentions) {
@@ -195,9 +221,10 @@ std::string spell_rules(std::span<const SupportedRule> rules, const Alphabet& al
 
 std::string to_spec(const Model& model) {
   if (!model.spec_text.empty()) return model.spec_text;
+  std::string rules = spell_rules(model.rules, model.alphabet);
+  for (const std::string& formula : model.formulas) rules += fmt::format("ltl {}\n", formula);
   return fmt::format("{}{}\nprotocol {}\n\n{}{}{}", kVersionPrefix, kVersion, model.protocol,
-                     spell_automaton(model), model.rules.empty() ? "" : "\n",
-                     spell_rules(model.rules, model.alphabet));
+                     spell_automaton(model), rules.empty() ? "" : "\n", rules);
 }
 
 }  // namespace heddle

@@ -8,6 +8,7 @@
 //   shut -> ajar on open kick
 //   ajar -> shut on close
 //   after kick, no open until repair
+//   ltl G(kick -> F repair)
 //
 // A trace must follow the edges, if there are any, and keep every rule.
 
@@ -24,6 +25,7 @@ struct Spec {
   NamedAutomaton automaton;
   bool names_ends = false;
   std::vector<Sentence> sentences;
+  std::vector<std::string> formulas;
 };
 
 Spec parse_spec(std::string text, const std::string& file);

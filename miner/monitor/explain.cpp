@@ -51,6 +51,13 @@ std::optional<std::size_t> quote_rule(const Monitor& monitor, TraceView trace, s
     finding.rule = to_sentence(rule.rule, model.alphabet);
     if (rule.applied > 0) finding.rule += fmt::format(" ({})", spell_support(rule));
   }
+  const bool is_whole = next != kGap && std::ranges::count(history, kGap) == 0;
+  for (std::size_t i = 0; i < model.formulas.size() && is_whole && finding.rule.empty(); ++i) {
+    const Dfa& dfa = monitor.formulas()[i];
+    const StateId state = dfa.run(history);
+    if (state != kNoState && !(next ? dfa.allows(state, *next) : dfa.accepting(state)))
+      finding.rule = model.formulas[i];
+  }
   return latest;
 }
 

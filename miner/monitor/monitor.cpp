@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "core/sort_unique.h"
+#include "rules/formulas.h"
+
 namespace heddle {
 
 Monitor::Monitor(Model model) : model_(std::move(model)), alphabet_(model_.alphabet) {
@@ -11,11 +14,12 @@ Monitor::Monitor(Model model) : model_(std::move(model)), alphabet_(model_.alpha
     all.push_back(state);
   }
   anywhere_ = believe(all);
+  for (const std::string& text : model_.formulas)
+    formulas_.push_back(to_dfa(parse_formula(text, {}), alphabet_));
 }
 
 Monitor::Belief Monitor::believe(std::vector<StateId> states) {
-  std::sort(states.begin(), states.end());
-  states.erase(std::unique(states.begin(), states.end()), states.end());
+  sort_unique(states);
   if (!states.empty() && states.back() == kNoState) states.pop_back();
   return states.empty() ? kImpossible : static_cast<Belief>(beliefs_.insert(states).first);
 }

@@ -34,6 +34,9 @@ class Monitor {
   /// The model's event for one of `alphabet()`, if it has one.
   std::optional<EventId> known(EventId event) const;
 
+  /// The automaton of each of the model's formulas.
+  const std::vector<Dfa>& formulas() const { return formulas_; }
+
  private:
   /// A set of the model's states. The first ones hold just the state of the same number.
   enum class Belief : std::uint32_t {};
@@ -52,6 +55,7 @@ class Monitor {
   SequenceSet<StateId> beliefs_;
   absl::flat_hash_map<std::pair<Belief, EventId>, Belief> steps_;
   Belief anywhere_;
+  std::vector<Dfa> formulas_;
 };
 
 }  // namespace heddle

@@ -3,13 +3,14 @@
 #include <list>
 #include <map>
 
+#include "core/file_names.h"
 #include "core/output_file.h"
 #include "core/text.h"
 #include "model/fsm_format.h"
 #include "model/json_format.h"
-#include "model/model_file.h"
 #include "model/spec_format.h"
 #include "report/picture.h"
+#include "report/promela.h"
 
 namespace heddle {
 namespace {
@@ -17,8 +18,9 @@ namespace {
 using Writer = std::string (*)(const Model&);
 
 Writer writer_for(const std::string& path) {
-  static const std::map<std::string, Writer> kWriters{
-      {".json", to_json}, {".spec", to_spec}, {".fsm", to_fsm}, {".dot", to_dot}, {".svg", to_svg}};
+  static const std::map<std::string, Writer> kWriters{{".json", to_json}, {".spec", to_spec},
+                                                      {".fsm", to_fsm},   {".dot", to_dot},
+                                                      {".svg", to_svg},   {".pml", to_promela}};
   const auto found = kWriters.find(format_of(path));
   if (found != kWriters.end() && !path.ends_with(".gz")) return found->second;
   std::vector<std::string> endings;

@@ -8,20 +8,6 @@
 #include "core/text.h"
 
 namespace heddle {
-namespace {
-
-constexpr std::size_t kMostExpected = 12;
-
-std::string spell_expected(std::vector<std::string> expected) {
-  if (expected.size() > kMostExpected + 1) {
-    const std::size_t more = expected.size() - kMostExpected;
-    expected.resize(kMostExpected);
-    expected.push_back(fmt::format("{} more", more));
-  }
-  return listed(expected);
-}
-
-}  // namespace
 
 std::string to_diagnostic(const Finding& finding, bool fails) {
   std::string text =
@@ -32,7 +18,7 @@ std::string to_diagnostic(const Finding& finding, bool fails) {
   if (!finding.history.empty())
     text += fmt::format("  history:  {}\n", fmt::join(finding.history, " "));
   if (!finding.expected.empty() && finding.expected.front() != "<END>") {
-    text += fmt::format("  expected: {}\n", spell_expected(finding.expected));
+    text += fmt::format("  expected: {}\n", listed_briefly(finding.expected, "or"));
   }
   if (!finding.rule.empty()) text += fmt::format("  rule:     {}\n", finding.rule);
   if (finding.count > 1) text += fmt::format("  count:    {}\n", with_commas(finding.count));

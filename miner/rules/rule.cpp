@@ -38,6 +38,16 @@ SupportedRule measure(const Rule& rule, const Corpus& corpus) {
   return result;
 }
 
+/// Two rules that differ in their triggers only, or in what they bar only, say the same as one.
+bool join(Rule& rule, const Rule& other) {
+  const bool same_triggers = rule.from_start == other.from_start && rule.after == other.after;
+  const bool same_ban = rule.bars_end == other.bars_end && rule.barred == other.barred;
+  if (rule.until != other.until || !(same_triggers || same_ban)) return false;
+  rule = {rule.from_start || other.from_start, union_of(rule.after, other.after),
+          union_of(rule.barred, other.barred), rule.bars_end || other.bars_end, rule.until};
+  return true;
+}
+
 }  // namespace
 
 EventSet all_events(std::size_t event_count) { return all_events_but({}, event_count); }
@@ -58,6 +68,17 @@ EventSet union_of(const EventSet& a, const EventSet& b) {
 
 bool contains(const EventSet& set, EventId event) {
   return std::binary_search(set.begin(), set.end(), event);
+}
+
+std::vector<Rule> join_alike(std::span<const Rule> rules) {
+  std::vector<Rule> joined;
+  for (const Rule& rule : rules) {
+    if (std::none_of(joined.begin(), joined.end(),
+                     [&](Rule& earlier) { return join(earlier, rule); })) {
+      joined.push_back(rule);
+    }
+  }
+  return joined;
 }
 
 Dfa to_dfa(const Rule& rule, std::size_t event_count) {

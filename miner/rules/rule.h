@@ -32,6 +32,9 @@ struct Rule {
   auto operator<=>(const Rule&) const = default;
 };
 
+/// Fewer rules that say the same.
+std::vector<Rule> join_alike(std::span<const Rule> rules);
+
 /// At most two states; accepts exactly the traces that keep the rule.
 Dfa to_dfa(const Rule& rule, std::size_t event_count);
 

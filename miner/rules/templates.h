@@ -2,6 +2,9 @@
 
 #include <string_view>
 
+#include <array>
+#include <string_view>
+
 #include "rules/rule.h"
 
 namespace heddle {
@@ -15,6 +18,9 @@ enum class Template : std::uint8_t {
   kNeverImmediatelyFollowed,   ///< NIF: G(a -> X !b)
   kAlwaysImmediatelyPreceded,  ///< AIP: !a & G(X a -> b)
 };
+
+inline constexpr std::array<std::string_view, 6> kTemplateNames{"AF",  "NF",  "AP",
+                                                                "AIF", "NIF", "AIP"};
 
 Rule instantiate(Template kind, EventId a, EventId b, std::size_t event_count);
 

@@ -25,6 +25,23 @@ Alphabet by_frequency(const Corpus& corpus) {
 
 }  // namespace
 
+void Corpus::add_values(TraceId trace, std::span<const ValuationId> history,
+                        std::uint64_t objects) {
+  if (std::ranges::all_of(history, [](ValuationId valuation) { return valuation == kNotSampled; }))
+    return;
+  if (values_->histories.total_length() > ValueTable::kMaxValues) return;
+  sampled_[{trace, values_->histories.insert(history).first}] += objects;
+}
+
+void Corpus::add_from(const Corpus& other, TraceId trace, TraceView events) {
+  const TraceId own = add(events, other.objects(trace));
+  for (auto at = other.sampled_.lower_bound({trace, 0});
+       at != other.sampled_.end() && at->first.first == trace; ++at) {
+    values_ = other.values_;
+    sampled_[{own, at->first.second}] += at->second;
+  }
+}
+
 SortedCorpus sort_corpus(const Corpus& corpus) {
   SortedCorpus sorted{Corpus(by_frequency(corpus)), {}};
   const std::vector<EventId> mapping = sorted.corpus.alphabet.adopt(corpus.alphabet);
@@ -38,7 +55,7 @@ SortedCorpus sort_corpus(const Corpus& corpus) {
     return in_b != b.end() && (in_a == a.end() || rank(*in_a) < rank(*in_b));
   });
   for (const TraceId trace : sorted.original) {
-    sorted.corpus.add(translate(corpus[trace], mapping), corpus.objects(trace));
+    sorted.corpus.add_from(corpus, trace, translate(corpus[trace], mapping));
   }
   return sorted;
 }

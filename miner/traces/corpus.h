@@ -3,8 +3,12 @@
 #include <cstdint>
 #include <vector>
 
+#include <map>
+#include <memory>
+
 #include "core/alphabet.h"
 #include "core/sequence_set.h"
+#include "traces/values.h"
 
 namespace heddle {
 
@@ -24,6 +28,22 @@ class Corpus {
     return static_cast<TraceId>(number);
   }
 
+  /// `history` has a valuation for each of the trace's events, or is empty.
+  void add_values(TraceId trace, std::span<const ValuationId> history, std::uint64_t objects = 1);
+  /// Adds a trace of `other` with its objects and values, spelt as `events`. All values must come
+  /// from one corpus.
+  void add_from(const Corpus& other, TraceId trace, TraceView events);
+
+  ValueTable& values() { return *values_; }
+  const ValueTable& values() const { return *values_; }
+  bool has_values() const { return !sampled_.empty(); }
+  /// Calls `visit(events, history, objects)` for each distinct trace with values.
+  template <class Visit>
+  void for_each_sampled(Visit visit) const {
+    for (const auto& [key, objects] : sampled_)
+      visit((*this)[key.first], values_->histories[key.second], objects);
+  }
+
   TraceView operator[](TraceId trace) const { return traces_[index(trace)]; }
   std::uint64_t objects(TraceId trace) const { return objects_[index(trace)]; }
 
@@ -40,6 +60,8 @@ class Corpus {
  private:
   SequenceSet<EventId> traces_;
   std::vector<std::uint64_t> objects_;
+  std::shared_ptr<ValueTable> values_ = std::make_shared<ValueTable>();
+  std::map<std::pair<TraceId, std::uint32_t>, std::uint64_t> sampled_;
   std::uint64_t object_count_ = 0;
   std::uint64_t event_count_ = 0;
 };

@@ -15,8 +15,8 @@ std::size_t find_separator(std::string_view word) {
   int depth = 0;
   for (std::size_t i = 0; i < word.size(); ++i) {
     const char c = word[i];
-    if (c == '(' || c == '<' || c == '[') ++depth;
-    if ((c == ')' || c == '>' || c == ']') && depth > 0) --depth;
+    if (c == '(' || c == '<' || c == '[' || c == '{') ++depth;
+    if ((c == ')' || c == '>' || c == ']' || c == '}') && depth > 0) --depth;
     if ((c == ',' || c == ';') && depth == 0 && !word.substr(0, i).ends_with("operator")) return i;
   }
   return std::string_view::npos;
@@ -24,11 +24,13 @@ std::size_t find_separator(std::string_view word) {
 
 class TraceParser {
  public:
-  TraceParser(Alphabet& alphabet, const Location& where) : alphabet_(alphabet), where_(where) {}
+  TraceParser(const TraceSink& sink, const Location& where)
+      : alphabet_(sink.alphabet), values_(sink.values), where_(where) {}
 
   /// The trace on `line`; empty if it has no event.
-  TraceView parse(std::string_view line) {
+  ReadTrace parse(std::string_view line) {
     trace_.clear();
+    history_.clear();
     started_ = ended_ = false;
     for (auto word = take_word(line); !word.empty(); word = take_word(line)) {
       if (const auto known = alphabet_.find(word)) {
@@ -41,7 +43,8 @@ class TraceParser {
     }
     if (started_ && !ended_) throw Error(where_, "<START> has no <END>; is the file cut short?");
     if (trace_.size() == 1 && trace_[0] == kGap) trace_.clear();
-    return trace_;
+    if (!history_.empty()) history_.resize(trace_.size(), kNotSampled);
+    return {trace_, history_, where_};
   }
 
   bool had_markers() const { return started_; }
@@ -75,14 +78,29 @@ class TraceParser {
       ended_ = true;
     } else if (cell.front() == '"') {
       throw Error(where_, "a quote opens at {} and does not close; events hold no blanks", cell);
+    } else if (cell.find('{') < cell.find('=') && cell.find('=') != std::string_view::npos) {
+      add_sampled(cell);
     } else {
       add(cell == kGapName ? kGap : alphabet_.intern(cell, where_));
     }
   }
 
+  /// "push{size=1,capacity=4}".
+  void add_sampled(std::string_view cell) {
+    if (!cell.ends_with('}'))
+      throw Error(where_, "the values in '{}' do not end in '}}'; they hold no blanks", cell);
+    const std::size_t brace = cell.find('{');
+    add(alphabet_.intern(cell.substr(0, brace), where_));
+    if (values_ == nullptr) return;
+    history_.resize(trace_.size(), kNotSampled);
+    history_.back() = values_->parse(cell.substr(brace + 1, cell.size() - brace - 2), where_);
+  }
+
   Alphabet& alphabet_;
+  ValueTable* values_;
   const Location& where_;
   Trace trace_;
+  std::vector<ValuationId> history_;
   bool started_ = false;
   bool ended_ = false;
 };
@@ -113,23 +131,80 @@ class TitleGuard {
   Location first_;
 };
 
+/// Holds back the lines of one event each with which a file begins, until its form is known.
+class LoneEvents {
+ public:
+  explicit LoneEvents(const TraceSink& sink) : sink_(sink) {}
+
+  /// Returns whether it kept the line.
+  bool hold(const ReadTrace& trace, bool has_markers) {
+    if (form_ == Form::kTraces) return false;
+    if (trace.events.size() > 1 || has_markers) {
+      if (form_ == Form::kTexada)
+        throw Error(trace.where,
+                    "lines of '--' end the traces here, so a line is one event, without blanks");
+      finish(trace.where.file);
+      form_ = Form::kTraces;
+      return false;
+    }
+    events_.push_back(trace.events[0]);
+    history_.push_back(trace.history.empty() ? kNotSampled : trace.history[0]);
+    lines_.push_back(trace.where.line);
+    return true;
+  }
+
+  void separate(const Location& where) {
+    if (form_ == Form::kTraces)
+      throw Error(where, "'--' ends a trace of one event a line, but an earlier line has several");
+    form_ = Form::kTexada;
+    finish(where.file);
+  }
+
+  void finish(const std::string& file) {
+    const std::size_t length = form_ == Form::kTexada ? events_.size() : 1;
+    for (std::size_t i = 0; i < events_.size(); i += length) {
+      sink_.take({std::span(events_).subspan(i, length),
+                  std::span(history_).subspan(i, length),
+                  {file, lines_[i]}});
+    }
+    events_.clear();
+    history_.clear();
+    lines_.clear();
+  }
+
+ private:
+  enum class Form : std::uint8_t { kNotKnown, kTraces, kTexada };
+
+  const TraceSink& sink_;
+  Form form_ = Form::kNotKnown;
+  Trace events_;
+  std::vector<ValuationId> history_;
+  std::vector<std::size_t> lines_;
+};
+
 }  // namespace
 
-void read_traces(const std::string& path, Alphabet& alphabet, const TraceVisitor& visit) {
+void read_trace_file(const std::string& path, const TraceSink& sink) {
   LineReader reader(path);
-  TraceParser parser(alphabet, reader.where());
+  TraceParser parser(sink, reader.where());
   TitleGuard titles;
+  LoneEvents lone(sink);
   bool found_any = false;
   while (const auto line = reader.next()) {
     require_version(*line, kVersionPrefix, kFormatVersion, reader.where());
-    const TraceView trace = parser.parse(*line);
-    if (trace.empty()) continue;
-    titles.see(trace, parser.had_markers(), reader.where());
+    if (trim(*line) == "--") {
+      lone.separate(reader.where());
+      continue;
+    }
+    const ReadTrace trace = parser.parse(*line);
+    if (trace.events.empty()) continue;
+    titles.see(trace.events, parser.had_markers(), reader.where());
     found_any = true;
-    visit(trace, reader.where());
+    if (!lone.hold(trace, parser.had_markers())) sink.take(trace);
   }
   if (!found_any)
     throw Error(Location{reader.where().file}, "no traces: the file is empty of events");
+  lone.finish(reader.where().file);
 }
 
 std::string format_trace(TraceView trace, const Alphabet& alphabet) {

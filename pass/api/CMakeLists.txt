@@ -1,4 +1,4 @@
-heddle_library(api USES heddle_core PRIVATE tomlplusplus::tomlplusplus)
+heddle_library(api USES heddle_core PRIVATE heddle_runtime_headers tomlplusplus::tomlplusplus)
 
 file(GLOB descriptions CONFIGURE_DEPENDS builtin/*.toml)
 file(MAKE_DIRECTORY ${HEDDLE_LIBRARY_DIR}/api)

@@ -54,10 +54,28 @@ struct Call {
   Location where;
 };
 
+/// A value to sample after each call.
+struct Field {
+  enum class Kind : std::uint8_t { kSigned, kUnsigned, kBoolean, kPointer };
+  /// Where in the object, and what.
+  struct Layout {
+    std::uint64_t offset_bits = 0;
+    unsigned bits = 0;  ///< Unused for a pointer.
+    Kind kind = Kind::kSigned;
+  };
+
+  std::string name;
+  std::string member;  ///< As in "header.length". The compiler then gives the layout.
+  std::string getter;
+  Layout layout;
+  Location where;
+};
+
 /// The calls that share an object.
 struct Protocol {
   std::string name;
   std::vector<Call> calls;
+  std::vector<Field> fields;
   /// Untraced code makes and ends these objects too.
   bool foreign = false;
   /// The width of an integer handle behind `*argN`, where the description gives it.

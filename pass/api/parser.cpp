@@ -5,60 +5,14 @@
 #include <algorithm>
 #include <set>
 
+#include "api/fields.h"
+#include "api/toml_nodes.h"
 #include "core/alphabet.h"
 #include "core/line_reader.h"
 #include "core/text.h"
 
 namespace heddle::api {
 namespace {
-
-using Names = std::vector<std::string>;
-
-Location place(const toml::source_region& region) {
-  return {region.path ? *region.path : "", region.begin.line, region.begin.column};
-}
-
-template <class Node>
-Location place(const Node& node) {
-  return place(node.source());
-}
-
-const toml::table& as_table(const toml::node& node, std::string_view what) {
-  if (!node.is_table()) throw Error(place(node), "{} must be a table", what);
-  return *node.as_table();
-}
-
-const std::string& as_string(const toml::node& node, std::string_view what) {
-  if (!node.is_string()) throw Error(place(node), "{} must be a string in quotes", what);
-  return node.as_string()->get();
-}
-
-bool flag(const toml::table& table, std::string_view key) {
-  const toml::node* const node = table.get(key);
-  if (node == nullptr) return false;
-  if (!node->is_boolean()) throw Error(place(*node), "'{}' must be true or false", key);
-  return node->as_boolean()->get();
-}
-
-void allow_keys(const toml::table& table, const Names& known) {
-  for (const auto& [key, value] : table) {
-    if (std::find(known.begin(), known.end(), key.str()) == known.end()) {
-      throw Error(place(key), "unknown key '{}'; expected {}", key.str(), listed(known));
-    }
-  }
-}
-
-/// The position of the node's text among `choices`.
-std::size_t choose(const toml::node& node, std::string_view what, const Names& choices) {
-  const std::string& text = as_string(node, what);
-  const auto found = std::find_if(choices.begin(), choices.end(), [&](const std::string& choice) {
-    return equals_ignoring_case(choice, text);
-  });
-  if (found == choices.end()) {
-    throw Error(place(node), "unknown {} '{}'; expected {}", what, text, listed(choices));
-  }
-  return static_cast<std::size_t>(found - choices.begin());
-}
 
 std::optional<unsigned> parse_argument(std::string_view text) {
   return text.starts_with("arg") ? parse_number<unsigned>(text.substr(3)) : std::nullopt;
@@ -215,7 +169,7 @@ Protocol parse_protocol(const toml::key& name, const toml::node& node) {
                 protocol.name);
   }
   const toml::table& table = as_table(node, "a protocol");
-  allow_keys(table, {"calls", "foreign", "handle"});
+  allow_keys(table, {"calls", "fields", "foreign", "handle"});
   protocol.foreign = flag(table, "foreign");
   if (const toml::node* handle = table.get("handle")) {
     protocol.handle_bits = 8U << choose(*handle, "handle", {"int8", "int16", "int32", "int64"});
@@ -231,6 +185,8 @@ Protocol parse_protocol(const toml::key& name, const toml::node& node) {
     }
   }
   if (protocol.calls.empty()) throw Error(protocol.where, "'{}' has no calls", protocol.name);
+  if (const toml::node* fields = table.get("fields"))
+    protocol.fields = parse_fields(*fields, protocol);
   return protocol;
 }
 

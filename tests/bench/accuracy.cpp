@@ -1,5 +1,5 @@
 // Prints the accuracy tables of docs/benchmarks.md.
-// Usage: accuracy DATA [TABLE...], where a table is miners, classes or alarms.
+// Usage: accuracy DATA [TABLE...], where a table is miners, classes, alarms or values.
 
 #include <fmt/ranges.h>
 #include <tbb/parallel_for.h>
@@ -8,10 +8,13 @@
 #include <map>
 #include <set>
 
+#include "core/file_names.h"
+#include "core/line_reader.h"
+#include "core/text.h"
 #include "model/model_file.h"
 #include "rules/adjacency.h"
 #include "support/trial.h"
-#include "traces/trace_file.h"
+#include "traces/read.h"
 
 namespace heddle::testing {
 namespace {
@@ -30,14 +33,33 @@ struct Case {
 using Cases = std::vector<Case>;
 using Rows = std::vector<std::pair<std::string, MiningOptions>>;
 
-std::set<fs::path> entries_of(const fs::path& folder) { return {fs::directory_iterator(folder), {}}; }
+std::set<fs::path> entries_of(const fs::path& folder) {
+  return {fs::directory_iterator(folder), {}};
+}
 
 Cases read_classes(const fs::path& folder) {
   Cases cases;
   for (const fs::path& entry : entries_of(folder)) {
-    Corpus corpus;
-    read_traces(entry / "traces.txt", corpus.alphabet, [&](TraceView trace, const Location&) { corpus.add(trace); });
-    cases.push_back({entry.filename(), std::move(corpus), read_model(entry / "reference.fsm")});
+    cases.push_back({entry.filename(),
+                     TraceInput(std::vector<std::string>{entry / "traces.txt"}, {}).corpus,
+                     read_model(entry / "reference.fsm")});
+  }
+  return cases;
+}
+
+/// The first word of events.txt is the class, and the others are its events.
+Cases read_daikon_classes(const fs::path& folder) {
+  Cases cases;
+  for (const fs::path& entry : entries_of(folder)) {
+    std::vector<std::string> files;
+    for (const fs::path& file : entries_of(entry)) {
+      if (format_of(file) == ".dtrace") files.push_back(file);
+    }
+    const std::string text = read_text(entry / "events.txt", 1 << 20);
+    const std::vector<std::string_view> words = split_words(text);
+    const ReadOptions options{std::string(words[0]), {words.begin() + 1, words.end()}};
+    cases.push_back(
+        {entry.filename(), TraceInput(files, options).corpus, read_model(entry / "reference.fsm")});
   }
   return cases;
 }
@@ -54,17 +76,20 @@ std::vector<Model> generated_protocols() {
 /// Each with all three kinds of habit.
 std::vector<Model> written_protocols() {
   std::vector<Model> protocols;
-  for (const fs::path& spec : entries_of(HEDDLE_PROTOCOLS_DIR)) protocols.insert(protocols.end(), 3, read_model(spec));
+  for (const fs::path& spec : entries_of(HEDDLE_PROTOCOLS_DIR))
+    protocols.insert(protocols.end(), 3, read_model(spec));
   return protocols;
 }
 
-Trial trial_of(const std::vector<Model>& protocols, std::size_t i, std::size_t traces, double faulty_share = 0) {
+Trial trial_of(const std::vector<Model>& protocols, std::size_t i, std::size_t traces,
+               double faulty_share = 0) {
   return {protocols[i], static_cast<Habits>(i % 3), traces, faulty_share, 2 * kFirstSeed + i};
 }
 
 Cases walk(const std::vector<Model>& protocols, std::size_t traces) {
   Cases cases;
-  for (std::size_t i = 0; i < protocols.size(); ++i) cases.push_back({"", trial_of(protocols, i, traces).corpus, protocols[i]});
+  for (std::size_t i = 0; i < protocols.size(); ++i)
+    cases.push_back({"", trial_of(protocols, i, traces).corpus, protocols[i]});
   return cases;
 }
 
@@ -108,7 +133,9 @@ void print_with_mean(std::string_view name, std::vector<double> figures) {
 }
 
 std::vector<double> f_of_each(const Cases& cases, const MiningOptions& options) {
-  return measure_each(cases.size(), [&](std::size_t i) { return f_measure(mine(cases[i].corpus, options).model, cases[i].reference); });
+  return measure_each(cases.size(), [&](std::size_t i) {
+    return f_measure(mine(cases[i].corpus, options).model, cases[i].reference);
+  });
 }
 
 void print_miners(const fs::path& data) {
@@ -134,17 +161,21 @@ void print_miners(const fs::path& data) {
 void print_classes(const fs::path& data) {
   const Cases cases = read_classes(data / "dsm");
   print_class_head(cases);
-  for (const auto& [name, options] : Rows{{"`auto`", {}},
-                                          {"`dsm-im`", {.miner = "dsm-im"}},
-                                          {"`dsm-im --history position`", {.miner = "dsm-im", .history = HistoryFeature::kPosition}},
-                                          {"`ktails`", {.miner = "ktails"}}}) {
-    const auto models = measure_each(cases.size(), [&](std::size_t i) { return mine(cases[i].corpus, options).model; });
+  for (const auto& [name, options] :
+       Rows{{"`auto`", {}},
+            {"`dsm-im`", {.miner = "dsm-im"}},
+            {"`dsm-im --history position`",
+             {.miner = "dsm-im", .history = HistoryFeature::kPosition}},
+            {"`ktails`", {.miner = "ktails"}}}) {
+    const auto models = measure_each(
+        cases.size(), [&](std::size_t i) { return mine(cases[i].corpus, options).model; });
     std::vector<double> f;
     std::vector<double> pair_f;
     std::vector<double> accepted;
     for (std::size_t i = 0; i < cases.size(); ++i) {
       Alphabet alphabet = cases[i].corpus.alphabet;
-      const Accuracy pairs = pair_accuracy(dfa_over(models[i], alphabet), cases[i].corpus, Adjacency(cases[i].corpus));
+      const Accuracy pairs =
+          pair_accuracy(dfa_over(models[i], alphabet), cases[i].corpus, Adjacency(cases[i].corpus));
       f.push_back(f_measure(models[i], cases[i].reference));
       pair_f.push_back(100 * pairs.f());
       accepted.push_back(100 * pairs.recall);
@@ -155,11 +186,34 @@ void print_classes(const fs::path& data) {
   }
 }
 
+void print_values(const fs::path& data) {
+  const Cases cases = read_daikon_classes(data / "specforge");
+  print_class_head(cases);
+  Rows rows{{"`auto`", {}},
+            {"`ktails -k 1`", {.miner = "ktails"}},
+            {"`ktails -k 2`", {.miner = "ktails", .k = 2}},
+            {"`sekt -k 1`", {.miner = "sekt"}},
+            {"`sekt -k 2`", {.miner = "sekt", .k = 2}},
+            {"`contractor`", {.miner = "contractor"}},
+            {"`temi`", {.miner = "temi"}},
+            {"`temi --pessimistic`", {.miner = "temi", .pessimistic = true}}};
+  for (const char* selection : {"union", "2", "3", "majority", "5", "6", "intersection"}) {
+    rows.push_back({fmt::format("`specforge --select {}`", selection),
+                    {.miner = "specforge", .forge = {selection}}});
+  }
+  rows.push_back({"`specforge --templates AF,NF,AP`",
+                  {.miner = "specforge", .forge = {.templates = {"AF", "NF", "AP"}}}});
+  for (const auto& [name, options] : rows) print_with_mean(name, f_of_each(cases, options));
+  print_with_mean("`auto`, without the values", f_of_each(read_classes(data / "specforge"), {}));
+}
+
 void print_alarms(const fs::path& /*data*/) {
   constexpr std::size_t kTraces = 1000;
   constexpr std::size_t kFreshTraces = 5000;
-  print_head({"correct: violation", "faulty: any finding", "faulty: violation", "F", "F, 1% faulty", "faulty: deviant", "correct: deviant"});
-  for (const auto& [name, protocols] : {std::pair("generated", generated_protocols()), std::pair("written", written_protocols())}) {
+  print_head({"correct: violation", "faulty: any finding", "faulty: violation", "F", "F, 1% faulty",
+              "faulty: deviant", "correct: deviant"});
+  for (const auto& [name, protocols] :
+       {std::pair("generated", generated_protocols()), std::pair("written", written_protocols())}) {
     const auto results = measure_each(protocols.size(), [&](std::size_t i) {
       Trial clean = trial_of(protocols, i, kTraces);
       const Model model = mine(clean.corpus, {}).model;
@@ -167,9 +221,13 @@ void print_alarms(const fs::path& /*data*/) {
       const Trial noisy = trial_of(protocols, i, kTraces, 0.01);
       const Mined mined = mine(noisy.corpus, {});
       const Reports reports = count_reports(mined, noisy);
-      return std::array{100 * alarms.false_violations, 100 * alarms.noticed, 100 * alarms.violations,
-                        f_measure(model, protocols[i]), f_measure(mined.model, protocols[i]),
-                        100 * reports.of_faulty, 100 * reports.of_correct};
+      return std::array{100 * alarms.false_violations,
+                        100 * alarms.noticed,
+                        100 * alarms.violations,
+                        f_measure(model, protocols[i]),
+                        f_measure(mined.model, protocols[i]),
+                        100 * reports.of_faulty,
+                        100 * reports.of_correct};
     });
     std::vector<double> figures(results[0].size());
     for (std::size_t column = 0; column < figures.size(); ++column) {
@@ -184,7 +242,10 @@ void print_alarms(const fs::path& /*data*/) {
 
 int main(int count, char** words) try {
   using namespace heddle::testing;
-  const std::map<std::string, void (*)(const fs::path&)> tables{{"miners", print_miners}, {"classes", print_classes}, {"alarms", print_alarms}};
+  const std::map<std::string, void (*)(const fs::path&)> tables{{"miners", print_miners},
+                                                                {"classes", print_classes},
+                                                                {"alarms", print_alarms},
+                                                                {"values", print_values}};
   if (count < 2) throw heddle::Error("usage: accuracy DATA [TABLE...]");
   for (const auto& [name, print] : tables) {
     if (count == 2 || std::count(words + 2, words + count, name) > 0) print(words[1]);

@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "learn/options.h"
+#include "rules/formulas.h"
+#include "traces/read.h"
 
 namespace heddle::cli {
 
@@ -41,6 +43,7 @@ struct ReportArguments {
 
 struct MineArguments {
   Words traces;
+  ReadOptions reading;
   Words outputs;
   std::string protocol;
   std::string base;
@@ -51,6 +54,9 @@ int mine(const MineArguments& arguments);
 
 struct RulesArguments {
   Words traces;
+  ReadOptions reading;
+  Words templates;
+  TemplateOptions binding;
   bool json = false;
 };
 int rules(const RulesArguments& arguments);
@@ -58,6 +64,7 @@ int rules(const RulesArguments& arguments);
 struct CheckArguments {
   std::string model;
   Words traces;
+  ReadOptions reading;
   ReportArguments report;
 };
 int check(const CheckArguments& arguments);

@@ -28,6 +28,7 @@ void Progress::set(std::string_view stage) {
 
 MiningOptions Progress::follow(MiningOptions options) {
   options.progress = [this](std::string_view stage) { set(stage); };
+  options.note = tell;
   return options;
 }
 

@@ -4,7 +4,7 @@
 #include "commands.h"
 #include "model/model_file.h"
 #include "rules/adjacency.h"
-#include "trace_input.h"
+#include "traces/read.h"
 
 namespace heddle::cli {
 
@@ -22,9 +22,9 @@ int eval(const EvalArguments& arguments) {
       {"f", percent(accuracy.f())},
       {"states", std::to_string(minimize(mined.dfa).size())}};
   if (!arguments.traces.empty()) {
-    TraceInput input(arguments.traces);
-    const Dfa dfa = dfa_over(mined, input.alphabet());
-    const Accuracy pairs = pair_accuracy(dfa, input.corpus(), Adjacency(input.corpus()));
+    TraceInput input(arguments.traces, {});
+    const Dfa dfa = dfa_over(mined, input.corpus.alphabet);
+    const Accuracy pairs = pair_accuracy(dfa, input.corpus, Adjacency(input.corpus));
     figures.insert(figures.end(),
                    {{"pair_f", percent(pairs.f())}, {"accepted", percent(pairs.recall)}});
   }

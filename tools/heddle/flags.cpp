@@ -34,15 +34,22 @@ std::string as_one_word(const fs::path& path) {
   return path;
 }
 
+bool names_members(const api::Protocol& protocol) {
+  return std::ranges::any_of(protocol.fields,
+                             [](const api::Field& field) { return !field.member.empty(); });
+}
+
 Words compile_flags(const Words& apis) {
   if (apis.empty()) throw Error("--api is required, unless only --link is asked for");
   Words paths;
   for (const std::string& api : apis) paths.push_back(find_description(api));
-  api::read_descriptions(paths);
+  const api::Description description = api::read_descriptions(paths);
 
   const std::string plugin = as_one_word(installed_file("libheddle_pass.so"));
   // -fplugin loads it early enough for its option to exist. -Rpass gives lines without -g.
   Words flags{"-fplugin=" + plugin, "-fpass-plugin=" + plugin, "-Rpass=heddle"};
+  if (std::ranges::any_of(description, names_members))
+    flags.push_back("-fplugin=" + as_one_word(installed_file("libheddle_frontend.so")));
   for (const std::string& path : paths) {
     const std::string identity =
         fmt::format("{} {}", read_text(path, api::kMaxDescriptionBytes),

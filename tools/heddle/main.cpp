@@ -6,6 +6,7 @@
 #include "commands.h"
 #include "learn/mine.h"
 #include "monitor/finding.h"
+#include "rules/templates.h"
 
 namespace heddle::cli {
 namespace {
@@ -68,7 +69,7 @@ class CommandLine {
         ->capture_default_str();
     command.add_option("--seed", options.seed, "The same input and seed give the same model")
         ->capture_default_str();
-    command.add_option("-k", options.k, "The length of the tails, for ktails")
+    command.add_option("-k", options.k, "The length of the tails, for ktails and sekt")
         ->check(CLI::Range(0, 1000))
         ->capture_default_str();
     const std::map<std::string, HistoryFeature> features{{"seen", HistoryFeature::kSeen},
@@ -76,9 +77,31 @@ class CommandLine {
     command.add_option("--history", options.history, "How dsm-im describes a prefix's events")
         ->transform(CLI::CheckedTransformer(features))
         ->option_text("{seen,position}=seen");
-    command.add_flag("!--no-transformer", options.use_transformer, "Leave the Transformer out of auto, which is then much quicker");
+    command.add_flag("--pessimistic", options.pessimistic,
+                     "Have temi keep only the edges that were seen");
+    command
+        .add_option("--select", options.forge.selection,
+                    "Which constraints specforge keeps: union, majority, intersection, or those of "
+                    "at least X models")
+        ->option_text("HOW=intersection");
+    add_repeated(command, "--templates", options.forge.templates,
+                 "The templates of specforge: of AF, NF, AP, AIF, NIF and AIP; all by default",
+                 "A,B,...")
+        ->delimiter(',')
+        ->transform(
+            CLI::IsMember(Words(kTemplateNames.begin(), kTemplateNames.end()), CLI::ignore_case));
+    command.add_flag("!--no-transformer", options.use_transformer,
+                     "Leave the Transformer out of auto, which is then much quicker");
     command.add_option("--threads", threads_, "The most threads to use; all cores by default")
         ->check(CLI::Range(1, 4096));
+  }
+
+  static void add_traces(CLI::App& command, Words& traces, ReadOptions& options) {
+    command.add_option("traces", traces, "Trace files, or - for standard input")->required();
+    command.add_option("--class", options.class_name, "The class to follow in Daikon's traces")
+        ->option_text("NAME");
+    add_repeated(command, "--events", options.events, "Keep only these events or calls", "A,B,...")
+        ->delimiter(',');
   }
 
   static void add_fail_on(CLI::App& command, Words& kinds) {
@@ -129,20 +152,44 @@ class CommandLine {
     CLI::App& command =
         add_command("mine", "Learn a model from trace files",
                     "heddle mine out/gzfile.traces -o gzfile.json -o gzfile.svg", mine, mine_);
-    command.add_option("traces", mine_.traces, "Trace files, or - for standard input")->required();
+    add_traces(command, mine_.traces, mine_.reading);
     add_repeated(command, "-o,--output", mine_.outputs, kOutputHelp, "MODEL")->required();
     command
         .add_option("--protocol", mine_.protocol,
                     "The protocol's name; the first file's by default")
         ->option_text("NAME");
-    command.add_option("--base", mine_.base, "A .spec to keep as it is, and to add to")->option_text("SPEC");
+    command.add_option("--base", mine_.base, "A .spec to keep as it is, and to add to")
+        ->option_text("SPEC");
     add_mining_options(command, mine_.mining);
     add_report_options(command, mine_.report);
   }
 
   void add_rules() {
-    CLI::App& command = add_command("rules", "List the rules that trace files keep", "heddle rules out/gzfile.traces", rules, rules_);
-    command.add_option("traces", rules_.traces, "Trace files, or - for standard input")->required();
+    CLI::App& command = add_command(
+        "rules", "List the rules that trace files keep",
+        "heddle rules out/gzfile.traces\n  heddle rules out/gzfile.traces -f 'G(x -> XF y)'", rules,
+        rules_);
+    add_traces(command, rules_.traces, rules_.reading);
+    CLI::Option* const formula =
+        add_repeated(command, "-f,--formula", rules_.templates,
+                     "List the bindings of this LTL template instead. May repeat", "LTL");
+    TemplateOptions& binding = rules_.binding;
+    add_repeated(command, "-e,--event", binding.fixed_events,
+                 "An atom that is an event, as those in quotes are. May repeat", "EVENT")
+        ->needs(formula);
+    command
+        .add_flag("--allow-same-bindings", binding.allow_same_bindings,
+                  "Let variables stand for the same event")
+        ->needs(formula);
+    command.add_option("--support", binding.min_support, "The fewest cases in which it must hold")
+        ->needs(formula)
+        ->capture_default_str();
+    command
+        .add_option("--confidence", binding.min_confidence,
+                    "The least share of its cases in which it must hold")
+        ->check(CLI::Range(0.0, 1.0))
+        ->needs(formula)
+        ->capture_default_str();
     command.add_flag("--json", rules_.json, "Print one JSON array");
   }
 
@@ -150,7 +197,7 @@ class CommandLine {
     CLI::App& command = add_command("check", "Report the traces that break a model",
                                     "heddle check gzfile.json out/gzfile.traces", check, check_);
     command.add_option("model", check_.model, "The model")->required();
-    command.add_option("traces", check_.traces, "Trace files, or - for standard input")->required();
+    add_traces(command, check_.traces, check_.reading);
     add_report_options(command, check_.report);
   }
 
@@ -174,7 +221,7 @@ class CommandLine {
   }
 
   static constexpr const char* kOutputHelp =
-      "A file to write; its ending picks .json, .spec, .fsm, .dot or .svg. May repeat";
+      "A file to write; its ending picks .json, .spec, .fsm, .dot, .svg or .pml. May repeat";
 
   CLI::App app_{"Learns how a C or C++ API is meant to be used, and holds programs to it.",
                 "heddle"};

@@ -1,22 +1,30 @@
 #include "learn/mine.h"
 
 #include "console.h"
+#include "core/file_names.h"
 #include "core/text.h"
 #include "learn/base.h"
 #include "model/model_file.h"
 #include "monitor/explain.h"
 #include "monitor/trace_checker.h"
 #include "report/export.h"
-#include "trace_input.h"
+#include "traces/read.h"
 
 namespace heddle::cli {
 namespace {
+
+std::optional<Spec> read_base(const std::string& path) {
+  if (path.empty()) return std::nullopt;
+  if (format_of(path) != ".spec")
+    throw Error(Location{path}, "the base must be a .spec; 'heddle export' writes one");
+  return read_spec(path);
+}
 
 FindingList check_rules(const Spec& base, const std::string& protocol, const TraceInput& input) {
   Model rules = rules_of(base);
   rules.protocol = protocol;
   TraceChecker checker(std::move(rules));
-  const Corpus& corpus = input.corpus();
+  const Corpus& corpus = input.corpus;
   const std::vector<EventId> mapping = checker.alphabet().adopt(corpus.alphabet);
   for (const TraceId trace : corpus.traces()) {
     checker.check(translate(corpus[trace], mapping), input.where(trace), corpus.objects(trace));
@@ -26,12 +34,12 @@ FindingList check_rules(const Spec& base, const std::string& protocol, const Tra
 
 void explain_deviations(const Mined& mined, const TraceInput& input, FindingList& findings) {
   Monitor monitor(mined.model);
-  const std::vector<EventId> mapping = monitor.alphabet().adopt(input.corpus().alphabet);
+  const std::vector<EventId> mapping = monitor.alphabet().adopt(input.corpus.alphabet);
   for (const Deviation& deviation : mined.deviations) {
     Finding finding = explain_deviation(
-        monitor, translate(input.corpus()[deviation.trace], mapping), deviation.position,
+        monitor, translate(input.corpus[deviation.trace], mapping), deviation.position,
         [&](std::size_t) { return Origin{input.where(deviation.trace)}; });
-    finding.count = input.corpus().objects(deviation.trace);
+    finding.count = input.corpus.objects(deviation.trace);
     findings.add(std::move(finding));
   }
 }
@@ -40,26 +48,40 @@ void explain_deviations(const Mined& mined, const TraceInput& input, FindingList
 
 int mine(const MineArguments& arguments) {
   for (const std::string& path : arguments.outputs) check_model_path(path);
-  if (!arguments.base.empty() && format_of(arguments.base) != ".spec") {
-    throw Error(Location{arguments.base}, "the base must be a .spec; 'heddle export' writes one");
-  }
-  const auto base = arguments.base.empty() ? std::nullopt : std::optional(read_spec(arguments.base));
+  const std::optional<Spec> base = read_base(arguments.base);
   Progress progress("reading traces");
-  const TraceInput input(arguments.traces);
-  const MiningOptions options = progress.follow(arguments.mining);
-  Mined mined = base ? mine_on(*base, input.corpus(), options) : heddle::mine(input.corpus(), options);
+  MiningOptions options = progress.follow(arguments.mining);
+  Words traces;
+  for (const std::string& path : arguments.traces) {
+    if (!is_model_file(path)) {
+      traces.push_back(path);
+    } else if (options.miner == "specforge") {
+      options.forge.models.push_back(read_model(path));
+    } else {
+      throw Error(Location{path}, "this is a model, and only --miner specforge takes those");
+    }
+  }
+  if (base && traces.empty()) throw Error("--base needs traces to add to it");
+  const TraceInput input(traces, arguments.reading);
+  Mined mined = base             ? mine_on(*base, input.corpus, options)
+                : traces.empty() ? Mined{forge_models(options.forge)}
+                                 : heddle::mine(input.corpus, options);
   std::string& protocol = mined.model.protocol;
   if (!arguments.protocol.empty()) protocol = arguments.protocol;
-  if (protocol.empty()) protocol = arguments.traces[0] == "-" ? "object" : stem_of(arguments.traces[0]);
+  if (protocol.empty()) protocol = arguments.reading.class_name;
+  if (protocol.empty())
+    protocol = arguments.traces[0] == "-" ? "object" : stem_of(arguments.traces[0]);
   progress.set("writing the model");
   write_model(mined.model, arguments.outputs);
-
   FindingList findings = base ? check_rules(*base, protocol, input) : FindingList();
   explain_deviations(mined, input, findings);
   const int status = report_findings(findings, arguments.report, stdout);
-  tell(fmt::format("{}: {} from {} ({} distinct)", mined.model.protocol, describe_size(mined.model),
-                   counted(input.corpus().object_count(), "trace"),
-                   with_commas(input.corpus().size())));
+  const std::string source =
+      traces.empty()
+          ? counted(options.forge.models.size(), "model")
+          : fmt::format("{} ({} distinct)", counted(input.corpus.object_count(), "trace"),
+                        with_commas(input.corpus.size()));
+  tell(fmt::format("{}: {} from {}", protocol, describe_size(mined.model), source));
   return status;
 }
 

@@ -14,8 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t kMostListedCalls = 8;
-
 void prepare_folder(const fs::path& folder) {
   std::error_code error;
   fs::create_directories(folder, error);
@@ -26,11 +24,7 @@ void prepare_folder(const fs::path& folder) {
 std::string list_unmatched(const ProtocolInfo& protocol) {
   Words calls;
   std::ranges::set_difference(protocol.described, protocol.matched, std::back_inserter(calls));
-  if (calls.size() > kMostListedCalls + 1) {
-    calls[kMostListedCalls] = fmt::format("{} more", calls.size() - kMostListedCalls);
-    calls.resize(kMostListedCalls + 1);
-  }
-  return listed(calls, "and");
+  return listed_briefly(calls);
 }
 
 Error no_events(const Catalog& catalog, const CollectionSummary& collection) {

@@ -31,7 +31,8 @@ struct Merge {
 /// The share of a state's visits that take a symbol which `other` has too.
 double overlap(const Counts& counts, StateId state, StateId other) {
   double shared = 0;
-  for (const EventId symbol : counts.symbols()) shared += counts(other, symbol) > 0 ? counts(state, symbol) : 0;
+  for (const EventId symbol : counts.symbols())
+    shared += counts(other, symbol) > 0 ? counts(state, symbol) : 0;
   return shared / std::max(total(counts.row(state)), 1e-9);
 }
 
@@ -67,11 +68,16 @@ Dfa merge_habit_states(const Dfa& dfa, const Sample& sample) {
     std::vector<double> losses(merges.size());
     tbb::parallel_for(std::size_t{0}, merges.size(), [&](std::size_t i) {
       const Counted simpler = merged(merges[i]);
-      losses[i] = evidence_of_absence(current, simpler, tree) - kWeightOfGains * evidence_of_absence(simpler, current, tree);
+      losses[i] = evidence_of_absence(current, simpler, tree) -
+                  kWeightOfGains * evidence_of_absence(simpler, current, tree);
+      // A state that lasts one step is mostly a client's habit, so it needs twice the evidence.
+      const auto [unlikeness, a, b] = merges[i];
+      if (is_idiom(current.dfa, a, b) || is_idiom(current.dfa, b, a)) losses[i] /= 2;
     });
     const auto best = std::min_element(losses.begin(), losses.end());
     if (best == losses.end() || *best >= kLeastEvidence) break;
-    work += merges.size() * (tree.size() + current.dfa.size() * (current.dfa.size() + tree.symbol_count()));
+    work += merges.size() *
+            (tree.size() + current.dfa.size() * (current.dfa.size() + tree.symbol_count()));
     current = merged(merges[static_cast<std::size_t>(best - losses.begin())]);
   }
   return current.dfa;

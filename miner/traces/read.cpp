@@ -1,0 +1,96 @@
+#include "traces/read.h"
+
+#include "core/file_names.h"
+#include "core/text.h"
+#include "traces/daikon.h"
+#include "traces/trace_file.h"
+
+namespace heddle {
+namespace {
+
+void read_all(std::span<const std::string> paths, const ReadOptions& options,
+              const TraceSink& sink) {
+  DaikonReader daikon(options.class_name, sink);
+  for (const std::string& path : paths) {
+    const std::string format = format_of(path);
+    if (format == ".dtrace" || format == ".decls") {
+      daikon.read(path);
+    } else {
+      read_trace_file(path, sink);
+    }
+  }
+  daikon.finish();
+}
+
+/// Passes on only the wanted events, so the others never reach the sink's alphabet.
+class EventFilter {
+ public:
+  EventFilter(const std::vector<std::string>& wanted, const TraceSink& sink)
+      : wanted_(wanted), sink_(sink) {}
+
+  void take(const ReadTrace& trace) {
+    events_.clear();
+    history_.clear();
+    for (std::size_t i = 0; i < trace.events.size(); ++i) {
+      const std::optional<EventId> event =
+          trace.events[i] == kGap ? kGap : translate(trace.events[i]);
+      if (!event) continue;
+      events_.push_back(*event);
+      if (!trace.history.empty()) history_.push_back(trace.history[i]);
+    }
+    if (std::ranges::count(events_, kGap) == std::ssize(events_)) return;
+    kept_any = true;
+    sink_.take({events_, history_, trace.where});
+  }
+
+  Alphabet all;
+  bool kept_any = false;
+
+ private:
+  std::optional<EventId> translate(EventId event) {
+    while (kept_.size() <= index(event)) {
+      const std::string& name = all.names()[kept_.size()];
+      const bool is_wanted = std::ranges::any_of(
+          wanted_, [&](const std::string& call) { return stands_for(call, name); });
+      kept_.push_back(is_wanted ? std::optional(sink_.alphabet.intern(name)) : std::nullopt);
+    }
+    return kept_[index(event)];
+  }
+
+  const std::vector<std::string>& wanted_;
+  const TraceSink& sink_;
+  std::vector<std::optional<EventId>> kept_;
+  Trace events_;
+  std::vector<ValuationId> history_;
+};
+
+}  // namespace
+
+void read_traces(std::span<const std::string> paths, const ReadOptions& options,
+                 const TraceSink& sink) {
+  if (options.events.empty()) return read_all(paths, options, sink);
+  EventFilter filter(options.events, sink);
+  read_all(paths, options,
+           {filter.all, sink.values, [&](const ReadTrace& trace) { filter.take(trace); }});
+  if (!filter.kept_any)
+    throw Error("--events keeps nothing: the traces have {}",
+                listed_briefly(filter.all.sorted().names()));
+}
+
+TraceInput::TraceInput(std::span<const std::string> paths, const ReadOptions& options) {
+  read_traces(paths, options, {corpus.alphabet, &corpus.values(), [&](const ReadTrace& trace) {
+                                 const TraceId id = corpus.add(trace.events);
+                                 corpus.add_values(id, trace.history);
+                                 if (index(id) < places_.size()) return;
+                                 if (files_.empty() || files_.back() != trace.where.file)
+                                   files_.push_back(trace.where.file);
+                                 places_.emplace_back(files_.size() - 1, trace.where.line);
+                               }});
+}
+
+Location TraceInput::where(TraceId trace) const {
+  const auto [file, line] = places_[index(trace)];
+  return {files_[file], line};
+}
+
+}  // namespace heddle

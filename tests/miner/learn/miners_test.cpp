@@ -1,0 +1,145 @@
+#include <gmock/gmock.h>
+
+#include "automata/minimize.h"
+#include "learn/completion.h"
+#include "learn/search/recounter.h"
+#include "model/spec_format.h"
+#include "monitor/monitor.h"
+#include "support/samples.h"
+#include "support/trial.h"
+
+namespace heddle::testing {
+namespace {
+
+using ::testing::IsEmpty;
+
+const MiningOptions kQuick{.use_transformer = false};
+
+Model protocol_of(std::uint64_t seed) {
+  Random random(seed);
+  return generate_protocol(random);
+}
+
+class EveryMiner : public ::testing::TestWithParam<const char*> {};
+
+TEST_P(EveryMiner, FindsNoFaultInWhatItLearnedFrom) {
+  Random random(1);
+  for (int round = 0; round < 4; ++round) {
+    Corpus corpus(numbered_alphabet(4));
+    for (int i = 0; i < 8; ++i) {
+      Trace trace = random_trace(random, 8, 4);
+      if (round > 0 && (round == 3 || random.chance(0.5))) {
+        trace.insert(trace.begin() + static_cast<std::ptrdiff_t>(
+                                         round == 3 ? 0 : random.below(trace.size() + 1)),
+                     kGap);
+      }
+      corpus.add(trace);
+    }
+    const Mined mined = mine(corpus, {.miner = GetParam()});
+    Monitor monitor(mined.model);
+    const std::vector<EventId> mapping = monitor.alphabet().adopt(corpus.alphabet);
+    ASSERT_THAT(mined.deviations, IsEmpty());
+    for (const TraceId trace : corpus.traces())
+      ASSERT_THAT(monitor.judge(translate(corpus[trace], mapping)), IsEmpty());
+    for (const SupportedRule& rule : mined.model.rules)
+      ASSERT_TRUE(satisfies(mined.model.dfa, rule.rule));
+  }
+}
+
+TEST_P(EveryMiner, LearnsThatAClosedFileIsNotRead) {
+  const Model file =
+      to_model(parse_spec("end c\na -> b on open\nb -> b on read seek\nb -> c on close", ""));
+  const Model model =
+      mine(Trial(file, Habits::kByEvent, 200, 0, 1).corpus, {.miner = GetParam()}).model;
+  EXPECT_TRUE(accepts(model, "open read read seek read close"));
+  EXPECT_FALSE(accepts(model, "open close read"));
+  EXPECT_FALSE(accepts(model, "read close"));
+}
+
+INSTANTIATE_TEST_SUITE_P(Miners, EveryMiner,
+                         ::testing::Values("auto", "dsm-im", "ktails", "merge", "rules"));
+
+TEST(KTails, MergesOnlyPrefixesWithEqualTails) {
+  const Corpus corpus = corpus_of({"a x y", "b x z"});
+  EXPECT_FALSE(accepts(mine(corpus, {.miner = "ktails", .k = 2}).model, "a x z"));
+  EXPECT_TRUE(accepts(mine(corpus, {.miner = "ktails", .k = 1}).model, "a x z"));
+}
+
+TEST(Auto, IsAccurateAndRaisesNoFalseAlarmOnGeneratedProtocols) {
+  constexpr int kProtocols = 6;
+  double f = 0;
+  Alarms mean{};
+  for (int seed = 0; seed < kProtocols; ++seed) {
+    Trial trial(protocol_of(seed), static_cast<Habits>(seed % 3), 1000, 0, seed);
+    const Model model = mine(trial.corpus, kQuick).model;
+    const Alarms alarms = measure_alarms(model, trial, 1000);
+    f += f_measure(model, trial.protocol) / kProtocols;
+    mean.false_violations += alarms.false_violations / kProtocols;
+    mean.violations += alarms.violations / kProtocols;
+  }
+  EXPECT_GE(f, 97);
+  EXPECT_LT(mean.false_violations, 0.001);
+  EXPECT_GE(mean.violations, 0.8);
+}
+
+TEST(Auto, IgnoresTheNamesAndTheOrderOfItsInput) {
+  const Trial trial(protocol_of(7), Habits::kByState, 100, 0, 7);
+  Corpus other(numbered_alphabet(trial.corpus.alphabet.size()));
+  std::vector<TraceId> order = all_traces(trial.corpus);
+  Random(1).shuffle(order);
+  for (const TraceId trace : order) other.add(trial.corpus[trace], trial.corpus.objects(trace));
+  Alphabet names = trial.corpus.alphabet;
+  Alphabet numbers = other.alphabet;
+  EXPECT_EQ(minimize(dfa_over(mine(trial.corpus, kQuick).model, names)),
+            minimize(dfa_over(mine(other, kQuick).model, numbers)));
+}
+
+TEST(Auto, ReportsTheFewFaultyTracesAndDoesNotLearnThem) {
+  const Trial trial(protocol_of(3), Habits::kByEvent, 1000, 0.01, 3);
+  const Mined mined = mine(trial.corpus, kQuick);
+  const Reports reports = count_reports(mined, trial);
+  EXPECT_GE(reports.of_faulty, 0.8);
+  EXPECT_LE(reports.of_correct, 0.005);
+  EXPECT_GE(f_measure(mined.model, trial.protocol), 95);
+}
+
+TEST(Auto, ARareOutcomeIsNoDeviation) {
+  Corpus corpus = corpus_of({"open read:OK close", "open read:OK read:OK close"}, 1000);
+  corpus.add(trace_of("open read:ERROR close", corpus.alphabet));
+  EXPECT_THAT(mine(corpus, kQuick).deviations, IsEmpty());
+}
+
+TEST(Auto, ListsARuleThatSeesThroughObservers) {
+  const Model stack = to_model(parse_spec(R"(
+      new -> empty on Stack
+      empty -> empty on isEmpty:TRUE size clear
+      empty -> filled on push
+      filled -> filled on push size isEmpty:FALSE
+      filled -> empty on clear
+      end empty filled)",
+                                          ""));
+  const Model model = mine(Trial(stack, Habits::kByEvent, 500, 0, 1).corpus, kQuick).model;
+  EXPECT_LE(model.rules.size(), 5);
+  EXPECT_THAT(spell_rules(model.rules, model.alphabet),
+              ::testing::ContainsRegex("after [^,]*push, no [^\n]*isEmpty:TRUE until clear"));
+}
+
+TEST(Recounter, AgreesWithCountingAfresh) {
+  Random random(1);
+  Corpus corpus(numbered_alphabet(3));
+  for (int i = 0; i < 50; ++i) corpus.add(random_trace(random, 12, 3));
+  corpus = sort_corpus(corpus).corpus;
+  const PrefixTree tree(corpus, all_traces(corpus));
+  Recounter recounter(tree);
+  for (int round = 0; round < 200; ++round) {
+    Dfa dfa = complete(random_dfa(random, 5, 3));
+    recounter.rebase(dfa);
+    const auto state = [&] { return static_cast<StateId>(random.below(dfa.size())); };
+    const std::array edges{Edge{state(), EventId{0}, state()}, Edge{state(), EventId{2}, state()}};
+    for (const Edge& edge : edges) dfa.set_edge(edge.from, edge.event, edge.to);
+    ASSERT_EQ(recounter.recount(dfa, edges), count_symbols(dfa, tree));
+  }
+}
+
+}  // namespace
+}  // namespace heddle::testing
