@@ -76,12 +76,16 @@ Counts expected_counts(const Counts& counts) {
     const double visits = total(counts.row(state));
     // The number of equally likely choices that would be as hard to foretell.
     double collisions = 0;
-    for (const double count : counts.row(state)) collisions += count > 0 ? count * count / (visits * visits) : 0;
+    for (const double count : counts.row(state))
+      collisions += count > 0 ? count * count / (visits * visits) : 0;
     for (const EventId symbol : counts.symbols()) {
       const double count = counts(state, symbol);
       const double elsewhere = weights[index(symbol)] - count;
-      const double rate = elsewhere > 1e-6 && visits > 0 ? (rates[index(symbol)] - count * count / visits) / elsewhere : 0;
-      expected(state, symbol) = std::min(visits * std::min(rate, collisions / (1 + collisions)), kFurthestReach * elsewhere);
+      const double rate = elsewhere > 1e-6 && visits > 0
+                              ? (rates[index(symbol)] - count * count / visits) / elsewhere
+                              : 0;
+      expected(state, symbol) = std::min(visits * std::min(rate, collisions / (1 + collisions)),
+                                         kFurthestReach * elsewhere);
     }
   }
   return expected;

@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-
 namespace heddle {
 namespace {
 
@@ -17,7 +16,8 @@ double sureness_from(double expected) {
 
 }  // namespace
 
-Evidence gather_evidence(const Dfa& dfa, const Corpus& corpus, const Sample& sample, const Roles& roles) {
+Evidence gather_evidence(const Dfa& dfa, const Corpus& corpus, const Sample& sample,
+                         const Roles& roles) {
   const Counts objects = count_symbols(dfa, corpus);
   const Counts expected = expected_counts(count_symbols(dfa, sample.tree));
   const Frame& frame = sample.frame;
@@ -34,14 +34,16 @@ Evidence gather_evidence(const Dfa& dfa, const Corpus& corpus, const Sample& sam
   // Each object says for itself how it begins and ends, however like the others it is.
   const auto sureness_of = [&](StateId state, EventId symbol) {
     const bool is_outer = !frame.is_inner(dfa, state);
-    const bool of_start = state == kStart ? is_outer : symbol != end && contains(frame.openers, symbol);
+    const bool of_start =
+        state == kStart ? is_outer : symbol != end && contains(frame.openers, symbol);
     const bool of_end = symbol == end ? is_normally_closed : is_outer && state != kStart;
     if ((of_start && !roles.creates.empty()) || (of_end && !roles.destroys.empty())) return 1.0;
     const double witnesses = of_start ? total(objects.row(kStart)) : of_end ? closed : 0;
     return sureness_from(std::max(witnesses, expected(state, symbol)));
   };
 
-  Evidence evidence{corpus.object_count(), {dfa.size(), dfa.event_count()}, {dfa.size(), dfa.event_count()}};
+  Evidence evidence{
+      corpus.object_count(), {dfa.size(), dfa.event_count()}, {dfa.size(), dfa.event_count()}};
   for (const StateId state : dfa.states()) {
     for (const EventId symbol : objects.symbols()) {
       if (symbol == end ? dfa.accepting(state) : dfa.allows(state, symbol)) {

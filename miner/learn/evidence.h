@@ -7,6 +7,7 @@ namespace heddle {
 
 /// Counts the edges of `dfa` in `corpus`, and judges each missing one by `sample`, which is drawn
 /// from it.
-Evidence gather_evidence(const Dfa& dfa, const Corpus& corpus, const Sample& sample, const Roles& roles);
+Evidence gather_evidence(const Dfa& dfa, const Corpus& corpus, const Sample& sample,
+                         const Roles& roles);
 
 }  // namespace heddle

@@ -21,8 +21,7 @@ constexpr double kLeastWeight = 3;
 
 class Merger {
  public:
-  explicit Merger(const PrefixTree& tree)
-      : nodes_(tree.size()), overall_(tree.symbol_count()) {
+  explicit Merger(const PrefixTree& tree) : nodes_(tree.size()), overall_(tree.symbol_count()) {
     for (std::uint32_t i = 1; i < tree.size(); ++i) {
       const auto [parent, symbol, weight, objects] = tree.nodes[i];
       nodes_[parent].branches.push_back({symbol, i, weight});
@@ -51,7 +50,8 @@ class Merger {
       fold(best->second, blue);
     }
     return explore(
-        overall_.size() - 1, std::uint32_t{0}, [&](std::uint32_t node) { return find(node, end()) != nullptr; },
+        overall_.size() - 1, std::uint32_t{0},
+        [&](std::uint32_t node) { return find(node, end()) != nullptr; },
         [&](std::uint32_t node, EventId event) {
           const Branch* const branch = find(node, event);
           return branch != nullptr ? std::optional(branch->target) : std::nullopt;
@@ -131,10 +131,12 @@ class Merger {
         // The chance that all of a symbol's occurrences fall on one side. One is no evidence.
         const double side = own[symbol] > 0 ? own_sum : added_sum;
         if (own[symbol] <= 0 || added[symbol] <= 0) {
-          evidence += std::max(0.0, (own[symbol] + added[symbol]) * std::log((own_sum + added_sum) / side) - 1);
+          evidence += std::max(
+              0.0, (own[symbol] + added[symbol]) * std::log((own_sum + added_sum) / side) - 1);
         }
         if (added[symbol] > 0) {
-          likeness += added[symbol] * std::log((own[symbol] / overall_[symbol] + 1) / (own_sum + 1));
+          likeness +=
+              added[symbol] * std::log((own[symbol] / overall_[symbol] + 1) / (own_sum + 1));
         }
       }
       absence = std::max(absence, evidence);
@@ -165,6 +167,8 @@ class Merger {
 
 }  // namespace
 
-Dfa learn_by_merging(const Sample& sample) { return sample.frame.impose(Merger(sample.tree).run(), sample.tree); }
+Dfa learn_by_merging(const Sample& sample) {
+  return sample.frame.impose(Merger(sample.tree).run(), sample.tree);
+}
 
 }  // namespace heddle

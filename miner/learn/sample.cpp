@@ -13,7 +13,9 @@ constexpr std::size_t kMostEvents = 100'000;
 
 /// Where not everything fits, no one trace may crowd out the others.
 std::size_t longest_trace(const Corpus& corpus) {
-  return corpus.distinct_length() <= kMostEvents ? kMostEvents : kMostEvents / std::min<std::size_t>(corpus.size(), 32);
+  return corpus.distinct_length() <= kMostEvents
+             ? kMostEvents
+             : kMostEvents / std::min<std::size_t>(corpus.size(), 32);
 }
 
 /// Objects that do exactly the same are mostly one loop of one client, so they count for little.
@@ -44,10 +46,12 @@ void discount_shared_prefixes(Sample& sample) {
   std::pair<double, double> best{-HUGE_VAL, 1};
   for (const double concentration : {1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0, 256.0}) {
     double likelihood = 0;
-    for (const double count : choices) likelihood -= count > 1 ? log_rising(concentration, count) : 0;
+    for (const double count : choices)
+      likelihood -= count > 1 ? log_rising(concentration, count) : 0;
     for (const PrefixTree::Node& node : children) {
       if (choices[node.parent] <= 1) continue;
-      likelihood += log_rising(concentration * rates(states[node.parent], node.symbol), node.weight);
+      likelihood +=
+          log_rising(concentration * rates(states[node.parent], node.symbol), node.weight);
     }
     best = std::max(best, {likelihood, concentration});
   }
@@ -56,7 +60,8 @@ void discount_shared_prefixes(Sample& sample) {
     const double mass = best.second * rates(states[node.parent], node.symbol);
     double draws = 1 + mass * std::log((mass + node.weight - 0.5) / (mass + 0.5));
     // Very many different traces that agree without exception are hardly a coincidence.
-    if (node.weight == choices[node.parent]) draws = std::max<double>(draws, std::sqrt(node.weight));
+    if (node.weight == choices[node.parent])
+      draws = std::max<double>(draws, std::sqrt(node.weight));
     sample.independence.push_back(static_cast<float>(draws / node.weight));
     node.weight = static_cast<float>(draws * weight_of_repeats(node.objects, node.weight));
   }
@@ -89,7 +94,8 @@ std::vector<TraceId> draw_traces(const Corpus& corpus, std::uint64_t seed) {
 
 Sample sample_of(const Corpus& corpus, const MiningOptions& options) {
   const Roles& roles = options.roles;
-  Sample sample{PrefixTree(corpus, draw_traces(corpus, options.seed), longest_trace(corpus)), find_frame(corpus, false)};
+  Sample sample{PrefixTree(corpus, draw_traces(corpus, options.seed), longest_trace(corpus)),
+                find_frame(corpus, false)};
   discount_shared_prefixes(sample);
   // The description knows better which calls end an object.
   if (!roles.destroys.empty()) sample.frame.closers.clear();

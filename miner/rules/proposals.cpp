@@ -25,7 +25,8 @@ class Bits {
       return std::pair(-weights[index(a)], a) < std::pair(-weights[index(b)], b);
     });
     common_.resize(std::min(common_.size(), kOwnBits));
-    for (std::size_t bit = 0; bit < common_.size(); ++bit) masks_[index(common_[bit])] = Mask{1} << bit;
+    for (std::size_t bit = 0; bit < common_.size(); ++bit)
+      masks_[index(common_[bit])] = Mask{1} << bit;
   }
 
   Mask of(EventId event) const { return masks_[index(event)]; }
@@ -46,7 +47,8 @@ class Bits {
 /// they changed.
 bool add_minimal(std::vector<Mask>& sets, Mask added) {
   constexpr std::size_t kMostSets = 256;
-  if (std::any_of(sets.begin(), sets.end(), [&](Mask set) { return (set & ~added) == 0; })) return false;
+  if (std::any_of(sets.begin(), sets.end(), [&](Mask set) { return (set & ~added) == 0; }))
+    return false;
   std::erase_if(sets, [&](Mask set) { return (added & ~set) == 0; });
   sets.push_back(added);
   if (sets.size() > kMostSets) sets = {0};
@@ -64,7 +66,9 @@ std::optional<Mask> hitting_set(std::vector<Mask> sets) {
     if (sets.empty()) return chosen;
     std::pair<std::ptrdiff_t, Mask> best{0, 0};
     for (Mask bit = 1; bit != 0; bit <<= 1) {
-      best = std::max(best, {std::count_if(sets.begin(), sets.end(), [&](Mask set) { return (set & bit) != 0; }), bit});
+      best = std::max(best, {std::count_if(sets.begin(), sets.end(),
+                                           [&](Mask set) { return (set & bit) != 0; }),
+                             bit});
     }
     chosen |= best.second;
   }
@@ -94,7 +98,8 @@ Between find_between(EventId trigger, const Dfa& dfa, const Bits& bits) {
   std::vector<std::vector<Mask>> since(dfa.size());
   std::vector<std::pair<StateId, Mask>> pending;
   const auto reach = [&](StateId state, Mask events) {
-    if (state != kNoState && add_minimal(since[index(state)], events)) pending.emplace_back(state, events);
+    if (state != kNoState && add_minimal(since[index(state)], events))
+      pending.emplace_back(state, events);
   };
   if (index(trigger) == dfa.event_count()) {
     reach(kStart, 0);

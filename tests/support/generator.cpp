@@ -48,7 +48,9 @@ class ProtocolBuilder {
     return states;
   }
 
-  EventId fresh(std::string_view stem) { return alphabet_.intern(fmt::format("{}{}", stem, alphabet_.size())); }
+  EventId fresh(std::string_view stem) {
+    return alphabet_.intern(fmt::format("{}{}", stem, alphabet_.size()));
+  }
 
   /// Sometimes a call that already leads elsewhere, so the last event does not tell the state.
   EventId mover() {
@@ -57,7 +59,9 @@ class ProtocolBuilder {
   }
 
   void add(StateId from, EventId event, StateId to) {
-    const auto is_taken = [&](const Edge& edge) { return edge.from == from && edge.event == event; };
+    const auto is_taken = [&](const Edge& edge) {
+      return edge.from == from && edge.event == event;
+    };
     if (std::ranges::none_of(nfa_.edges, is_taken)) nfa_.edges.push_back({from, event, to});
   }
 
@@ -69,7 +73,8 @@ class ProtocolBuilder {
       for (const StateId from : some_phases(0.25)) add(from, event, to);
     } else if (kind < 0.85) {
       const EventId event = fresh("work");
-      for (const StateId state : some_phases(random_.chance(0.2) ? 1 : 0.15)) add(state, event, state);
+      for (const StateId state : some_phases(random_.chance(0.2) ? 1 : 0.15))
+        add(state, event, state);
     } else {
       const std::string name = fmt::format("is{}", alphabet_.size());
       const std::vector<StateId> where_true = some_phases(0.3);
@@ -106,7 +111,8 @@ Model generate_protocol(Random& random) {
   for (;;) {
     Model model = ProtocolBuilder(random, phases, 7 + random.below(12)).build();
     const std::size_t states = model.dfa.size();
-    if (states > phases && states <= 10 && model.alphabet.size() <= 18 && uses_every_event(model.dfa)) {
+    if (states > phases && states <= 10 && model.alphabet.size() <= 18 &&
+        uses_every_event(model.dfa)) {
       return model;
     }
   }
@@ -120,13 +126,17 @@ Clients::Clients(Model protocol, Habits habits, Random& random)
     Table<double>& weights = preferences_.emplace_back(dfa.size(), dfa.event_count());
     for (const EventId symbol : weights.symbols()) {
       const bool is_end = symbol == weights.end_symbol();
-      double liking = habits == Habits::kByState ? 1 : skewed_weight(random, habits == Habits::kByEvent ? 1.5 : 1);
+      double liking = habits == Habits::kByState
+                          ? 1
+                          : skewed_weight(random, habits == Habits::kByEvent ? 1.5 : 1);
       // Objects do some work before they end.
-      if (is_end || protocol_.alphabet.name(symbol).starts_with("destroy")) liking = (0.2 + liking) / 3;
+      if (is_end || protocol_.alphabet.name(symbol).starts_with("destroy"))
+        liking = (0.2 + liking) / 3;
       for (const StateId state : dfa.states()) {
         if (is_end ? !dfa.accepting(state) : !dfa.allows(state, symbol)) continue;
         const double skew = habits == Habits::kByState ? 1.5 : 0.7;
-        weights(state, symbol) = liking * (habits == Habits::kByEvent ? 1 : skewed_weight(random, skew));
+        weights(state, symbol) =
+            liking * (habits == Habits::kByEvent ? 1 : skewed_weight(random, skew));
       }
     }
   }
@@ -136,7 +146,8 @@ Trace Clients::walk(Random& random) const {
   for (;;) {
     const Table<double>& preferences = preferences_[random.pick(shares_)];
     Trace trace;
-    for (StateId state = kStart; trace.size() < kLongestTrace; state = protocol_.dfa.next(state, trace.back())) {
+    for (StateId state = kStart; trace.size() < kLongestTrace;
+         state = protocol_.dfa.next(state, trace.back())) {
       std::vector<double> weights(preferences.row(state).begin(), preferences.row(state).end());
       if (habits_ == Habits::kBursty && !trace.empty()) weights[index(trace.back())] *= 2.5;
       const auto symbol = static_cast<EventId>(random.pick(weights));

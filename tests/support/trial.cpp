@@ -11,7 +11,8 @@ double f_measure(const Model& mined, const Model& reference) {
   return 100 * compare(dfa_over(mined, both), dfa_over(reference, both)).f();
 }
 
-Trial::Trial(const Model& reference, Habits habits, std::size_t traces, double faulty_share, std::uint64_t seed)
+Trial::Trial(const Model& reference, Habits habits, std::size_t traces, double faulty_share,
+             std::uint64_t seed)
     : protocol(reference), random(seed), clients(reference, habits, random) {
   const auto faults = static_cast<std::size_t>(faulty_share * static_cast<double>(traces));
   for (std::size_t i = 0; i < traces; ++i) {
@@ -30,7 +31,8 @@ Alarms measure_alarms(const Model& mined, Trial& trial, std::size_t traces) {
   Alarms alarms{};
   for (std::size_t i = 0; i < traces; ++i) {
     const auto correct = monitor.judge(translate(trial.clients.walk(trial.random), mapping));
-    const auto faulty = monitor.judge(translate(trial.clients.walk_with_fault(trial.random), mapping));
+    const auto faulty =
+        monitor.judge(translate(trial.clients.walk_with_fault(trial.random), mapping));
     const auto fails = [](const Fault& fault) { return fault.kind != FindingKind::kNovel; };
     const auto violates = [](const Fault& fault) { return fault.kind == FindingKind::kViolation; };
     if (std::ranges::any_of(correct, fails)) alarms.false_violations += one;
@@ -48,7 +50,8 @@ Reports count_reports(const Mined& mined, const Trial& trial) {
     rightly += static_cast<double>(std::ranges::count(trial.faulty, deviation.trace));
   }
   const auto faulty = static_cast<double>(trial.faulty.size());
-  return {rightly / faulty, (reported - rightly) / (static_cast<double>(trial.corpus.object_count()) - faulty)};
+  return {rightly / faulty,
+          (reported - rightly) / (static_cast<double>(trial.corpus.object_count()) - faulty)};
 }
 
 }  // namespace heddle::testing

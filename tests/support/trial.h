@@ -12,7 +12,8 @@ double f_measure(const Model& mined, const Model& reference);
 
 /// A protocol, its clients, and what they did. Events that no trace has are not in the corpus.
 struct Trial {
-  Trial(const Model& reference, Habits habits, std::size_t traces, double faulty_share, std::uint64_t seed);
+  Trial(const Model& reference, Habits habits, std::size_t traces, double faulty_share,
+        std::uint64_t seed);
 
   Model protocol;
   Random random;

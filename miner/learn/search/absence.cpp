@@ -27,7 +27,8 @@ Counts expect(const Counted& strict, const Counted& loose, const PrefixTree& tre
       for (const EventId symbol : expected.symbols()) {
         const double count = loose.counts(other, symbol);
         // Its rate where it can occur, but no more than an even share against the rest.
-        expected(state, symbol) += visits * std::min(count / std::max(sum - visits, count + 1e-9), 0.5);
+        expected(state, symbol) +=
+            visits * std::min(count / std::max(sum - visits, count + 1e-9), 0.5);
       }
     }
   }
@@ -54,7 +55,8 @@ double steadiness_of(std::span<const double> counts, std::span<const double> exp
     spread += weight * (std::pow(std::log((counts[i] + 0.5) / (due + 0.5)), 2) - noise);
     weights += weight;
   }
-  return std::clamp((weights + kWeightOfUsual) / (std::max(spread, 0.0) + kWeightOfUsual / kUsual), kLeast, kMost);
+  return std::clamp((weights + kWeightOfUsual) / (std::max(spread, 0.0) + kWeightOfUsual / kUsual),
+                    kLeast, kMost);
 }
 
 }  // namespace
@@ -66,7 +68,8 @@ double evidence_of_absence(const Counted& strict, const Counted& loose, const Pr
     const double steadiness = steadiness_of(strict.counts.row(state), expected.row(state));
     for (const EventId symbol : expected.symbols()) {
       if (strict.counts(state, symbol) > 0) continue;
-      evidence += std::max(0.0, steadiness * std::log1p(expected(state, symbol) / steadiness) - kCostOfLooking);
+      evidence += std::max(
+          0.0, steadiness * std::log1p(expected(state, symbol) / steadiness) - kCostOfLooking);
     }
   }
   return evidence;

@@ -39,7 +39,8 @@ double DescriptionLength::row_cost(StateId state, const Counts& counts) {
   return cost + log_gamma(sum + allowed) - log_gamma(allowed);
 }
 
-double DescriptionLength::column_cost(const Dfa& dfa, const Counts& counts, EventId symbol, std::size_t states) {
+double DescriptionLength::column_cost(const Dfa& dfa, const Counts& counts, EventId symbol,
+                                      std::size_t states) {
   const auto k = static_cast<double>(states);
   const bool is_event = symbol != counts.end_symbol() && frame_.is_free(symbol);
 
@@ -66,7 +67,8 @@ double DescriptionLength::column_cost(const Dfa& dfa, const Counts& counts, Even
   double loops = 0;
   for (const StateId from : inner_) {
     if (!is_event || counts(from, symbol) < kNoCount || dfa.next(from, symbol) != from) continue;
-    pay(arrivals_[index(from)] > loops ? arrivals_[index(from)] + kMovePrior / k : loops++ + kLoopPrior);
+    pay(arrivals_[index(from)] > loops ? arrivals_[index(from)] + kMovePrior / k
+                                       : loops++ + kLoopPrior);
   }
   for (double missing = 0; allowed + missing < k; ++missing) {
     pay((missing + kMissingPrior) / (allowed + missing + kAllowedPrior + kMissingPrior));
@@ -84,13 +86,15 @@ double DescriptionLength::operator()(const Dfa& dfa, const Counts& counts) {
     if (is_unused(counts.row(state))) continue;
     data += row_cost(state, counts);
     const bool only_ends = is_unused(counts.row(state).first(dfa.event_count()));
-    const bool is_outer = (state == kStart && !frame_.openers.empty()) || (only_ends && !frame_.closers.empty());
+    const bool is_outer =
+        (state == kStart && !frame_.openers.empty()) || (only_ends && !frame_.closers.empty());
     if (!is_outer) inner_.push_back(state);
   }
   const std::size_t states = std::max<std::size_t>(inner_.size(), 1);
   // The states' numbers mean nothing, so they need not be sent.
   double automaton = -log_gamma(static_cast<double>(states));
-  for (const EventId symbol : counts.symbols()) automaton += column_cost(dfa, counts, symbol, states);
+  for (const EventId symbol : counts.symbols())
+    automaton += column_cost(dfa, counts, symbol, states);
   return data + automaton;
 }
 

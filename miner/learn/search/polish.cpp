@@ -17,7 +17,12 @@ constexpr std::size_t kSplitsTried = 3;
 
 class Polisher {
  public:
-  Polisher(const Sample& sample, std::uint64_t budget) : tree_(sample.tree), frame_(sample.frame), recounter_(tree_), describe_(frame_), budget_(budget) {}
+  Polisher(const Sample& sample, std::uint64_t budget)
+      : tree_(sample.tree),
+        frame_(sample.frame),
+        recounter_(tree_),
+        describe_(frame_),
+        budget_(budget) {}
 
   Candidate run(const Dfa& start) {
     adopt(frame_.impose(start, tree_));
@@ -49,14 +54,19 @@ class Polisher {
   }
 
   bool is_inner(StateId state) const { return state == spare_ || frame_.is_inner(used_, state); }
-  bool may_become(const Edge& edge) const { return is_inner(edge.to) && frame_.is_free(edge.event); }
+  bool may_become(const Edge& edge) const {
+    return is_inner(edge.to) && frame_.is_free(edge.event);
+  }
 
   /// Keeps the change in `best` if it is better.
   void try_edges(std::span<const Edge> edges, Move& best) {
-    if (edges.empty() || !std::ranges::all_of(edges, [&](const Edge& edge) { return may_become(edge); })) return;
+    if (edges.empty() ||
+        !std::ranges::all_of(edges, [&](const Edge& edge) { return may_become(edge); }))
+      return;
     for (const Edge& edge : edges) trial_.set_edge(edge.from, edge.event, edge.to);
     if (const double length = measure(trial_, edges); length < best.length) best = {length, trial_};
-    for (const Edge& edge : edges) trial_.set_edge(edge.from, edge.event, base_.next(edge.from, edge.event));
+    for (const Edge& edge : edges)
+      trial_.set_edge(edge.from, edge.event, base_.next(edge.from, edge.event));
   }
 
   bool take(const Move& move) {
@@ -122,8 +132,10 @@ class Polisher {
         if (kept == absorbed || !is_inner(kept) || !is_inner(absorbed) || !has_time()) continue;
         Dfa merged = complete(merge_states(used_, kept, absorbed));
         merged.add_state();
-        const auto entering = edges_where([&](const Edge& edge) { return edge.to == absorbed; }, kept);
-        if (const double length = measure(merged, entering); length < best.length) best = {length, merged};
+        const auto entering =
+            edges_where([&](const Edge& edge) { return edge.to == absorbed; }, kept);
+        if (const double length = measure(merged, entering); length < best.length)
+          best = {length, merged};
       }
       improved = take(best) || improved;
     }
@@ -138,7 +150,10 @@ class Polisher {
       for (const EventId event : base_.events()) {
         const StateId to = base_.next(state, event);
         const bool enters = std::ranges::count(edges, Edge{state, event, spare_}) > 0;
-        trial_.set_edge(spare_, event, enters || contains(frame_.observers, event) ? spare_ : to == state ? loop_target : to);
+        trial_.set_edge(spare_, event,
+                        enters || contains(frame_.observers, event) ? spare_
+                        : to == state                               ? loop_target
+                                                                    : to);
       }
       try_edges(edges, best);
     }
@@ -163,7 +178,8 @@ class Polisher {
 
   bool split() {
     std::vector<Move> moves = propose_splits();
-    std::sort(moves.begin(), moves.end(), [](const Move& a, const Move& b) { return a.length < b.length; });
+    std::sort(moves.begin(), moves.end(),
+              [](const Move& a, const Move& b) { return a.length < b.length; });
     moves.resize(std::min(moves.size(), kSplitsTried));
     const Move before{length_, used_};
     for (const Move& move : moves) {

@@ -5,7 +5,10 @@
 namespace heddle {
 
 Recounter::Recounter(const PrefixTree& tree)
-    : tree_(tree), subtree_ends_(tree.size()), changed_states_(tree.size()), visited_in_(tree.size()) {
+    : tree_(tree),
+      subtree_ends_(tree.size()),
+      changed_states_(tree.size()),
+      visited_in_(tree.size()) {
   for (auto node = static_cast<std::uint32_t>(tree.size()); --node > 0;) {
     subtree_ends_[node] = std::max(subtree_ends_[node], node + 1);
     std::uint32_t& of_parent = subtree_ends_[tree.nodes[node].parent];
@@ -30,7 +33,8 @@ const Counts& Recounter::recount(const Dfa& changed, std::span<const Edge> edges
   for (const Edge& edge : edges) {
     const std::vector<std::uint32_t>& uses = uses_(edge.from, edge.event);
     merged_.clear();
-    std::merge(starts_.begin(), starts_.end(), uses.begin(), uses.end(), std::back_inserter(merged_));
+    std::merge(starts_.begin(), starts_.end(), uses.begin(), uses.end(),
+               std::back_inserter(merged_));
     std::swap(starts_, merged_);
   }
   changed_counts_ = counts_;
@@ -38,14 +42,16 @@ const Counts& Recounter::recount(const Dfa& changed, std::span<const Edge> edges
   std::uint64_t visited = 0;
   for (const std::uint32_t start : starts_) {
     if (visited_in_[start] == recounts_) continue;
-    changed_states_[start] = changed.next(states_[tree_.nodes[start].parent], tree_.nodes[start].symbol);
+    changed_states_[start] =
+        changed.next(states_[tree_.nodes[start].parent], tree_.nodes[start].symbol);
     for (std::uint32_t i = start + 1; i < subtree_ends_[start]; ++visited) {
       const PrefixTree::Node& node = tree_.nodes[i];
       const StateId from = changed_states_[node.parent];
       changed_counts_(states_[node.parent], node.symbol) -= node.weight;
       changed_counts_(from, node.symbol) += node.weight;
       visited_in_[i] = recounts_;
-      changed_states_[i] = node.symbol == tree_.end_symbol() ? kNoState : changed.next(from, node.symbol);
+      changed_states_[i] =
+          node.symbol == tree_.end_symbol() ? kNoState : changed.next(from, node.symbol);
       i = changed_states_[i] == states_[i] ? subtree_ends_[i] : i + 1;
     }
   }
