@@ -13,10 +13,12 @@ packages=(
   g++ cmake ninja-build clang-19 llvm-19-dev libclang-19-dev graphviz fonts-liberation
   libabsl-dev libcli11-dev libfmt-dev libtbb-dev libtomlplusplus-dev nlohmann-json3-dev zlib1g-dev
   libtorch-dev libopenblas0-openmp libz3-dev
-  libgtest-dev libgmock-dev llvm-19-tools libclang-rt-19-dev python3 spin
+  pkgconf libcpp-httplib-dev libsqlite3-dev prometheus-cpp-dev
+  libgtest-dev libgmock-dev llvm-19-tools libclang-rt-19-dev python3
 )
+test_packages=(chromium curl spin sqlite3 wrk)
 lint_packages=(git clang-format-19 clang-tidy-19 shellcheck)
-bench_packages=(uftrace)
+bench_packages=(curl uftrace wrk)
 
 apt_install() {
   local as_root=()
@@ -73,6 +75,7 @@ case "${1:-}" in
     PATH="$PWD/build/bin:$PATH" examples/zlib/demo.sh build/demo
     ;;
   test)
+    install_missing "${test_packages[@]}"
     build all
     install_zlib_examples
     ctest --test-dir build --parallel "$(nproc)" --output-on-failure

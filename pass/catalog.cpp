@@ -11,21 +11,18 @@ namespace {
 namespace json = llvm::json;
 
 json::Object describe(const api::Protocol& protocol) {
-  const auto has_role = [&](api::Role role) {
-    return llvm::any_of(protocol.calls, [&](const api::Call& call) { return call.role == role; });
-  };
   json::Array functions;
   for (const api::Call& call : protocol.calls) functions.push_back(call.function);
   return json::Object{{"name", protocol.name},
                       {"foreign", protocol.foreign},
-                      {"creates", has_role(api::Role::kCreate)},
-                      {"destroys", has_role(api::Role::kDestroy)},
+                      {"creates", protocol.has_role(api::Role::kCreate)},
+                      {"destroys", protocol.has_role(api::Role::kDestroy)},
                       {"functions", std::move(functions)}};
 }
 
 json::Object describe(const Site& site, std::size_t protocol) {
   const api::Call& call = *site.entry.call;
-  constexpr std::array kRoles{"use", "create", "destroy"};
+  constexpr std::array kRoles{"use", "create", "destroy", "lock", "unlock"};
   json::Object object{{"protocol", protocol},
                       {"function", call.function},
                       {"event", call.event},

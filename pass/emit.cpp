@@ -36,7 +36,11 @@ std::uint32_t traits_of(const Entry& entry) {
   return (hash & trait::kProtocolMask) |
          (entry.call->role == api::Role::kCreate ? trait::kCreates : 0) |
          (entry.call->role == api::Role::kDestroy ? trait::kDestroys : 0) |
-         (entry.call->nested ? trait::kKeptWhenNested : 0);
+         (entry.call->role == api::Role::kLock || entry.call->role == api::Role::kUnlock
+              ? trait::kLocks
+              : 0) |
+         (entry.call->nested ? trait::kKeptWhenNested : 0) |
+         (entry.protocol->has_role(api::Role::kCreate) ? trait::kHasCreate : 0);
 }
 
 /// A create's out-parameter is filled by the call; any other may be cleared by it.
@@ -117,12 +121,19 @@ class Emitter {
     Instruction* const returned = after_return(*call);
 
     llvm::SmallVector<Entered, 2> entered;
-    for (const Site& site : sites) entered.push_back(enter(site, *call, first + entered.size()));
+    for (const Site& site : sites) {
+      entered.push_back(enter(site, *call, first + entered.size()));
+      if (site.entry.call->role == api::Role::kUnlock) leave(site, entered.back(), *call, call);
+    }
     for (std::size_t i = sites.size(); i-- > 0;) {
+      const api::Role role = sites[i].entry.call->role;
+      if (role == api::Role::kUnlock) continue;
       leave(sites[i], entered[i], *call, returned);
       if (threw == nullptr) continue;
       continue_if(move_to(threw).CreateIsNotNull(entered[i].token));
-      call_leave(entered[i].token, entered[i].object, builder_.getInt32(wire::code::kThrow));
+      call_leave(entered[i].token, entered[i].object,
+                 builder_.getInt32(role == api::Role::kLock ? wire::code::kUnfinished
+                                                            : wire::code::kThrow));
     }
   }
 
@@ -261,6 +272,10 @@ class Emitter {
       object = load_handle(site, call.getArgOperand(site.object_operand),
                            emit_role_applies(builder_, described, outcome));
     }
+    // A lock that was not taken may be another thread's in any state.
+    if (described.role == api::Role::kLock)
+      object = builder_.CreateSelect(emit_role_applies(builder_, described, outcome), object,
+                                     no_object());
     if (!site.fields.empty()) sample(site, entered.token, object, outcome);
     call_leave(entered.token, object, outcome);
   }

@@ -155,7 +155,7 @@ Plan plan_probes(llvm::Module& module, const Matches& matches) {
       site.handle_type = handle_type(site, plan.sites);
     if (call.object.kind == Kind::kArgument) site.handle_type = site.object_argument()->getType();
     if (call.object.kind == Kind::kReturn) site.handle_type = site.call->getType();
-    if (call.role != api::Role::kDestroy)
+    if (call.role != api::Role::kDestroy && call.role != api::Role::kUnlock)
       site.fields = bind_fields(*site.entry.protocol, call, module, site.handle_type);
   }
   return plan;

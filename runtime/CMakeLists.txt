@@ -1,6 +1,6 @@
 heddle_headers(runtime)
 
-add_library(heddle_runtime STATIC attach.cpp live_objects.cpp probes.cpp process.cpp threads.cpp)
+add_library(heddle_runtime STATIC attach.cpp live_objects.cpp modules.cpp probes.cpp process.cpp rings.cpp threads.cpp)
 target_link_libraries(heddle_runtime PUBLIC heddle_runtime_headers)
 set_target_properties(heddle_runtime PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY ${HEDDLE_LIBRARY_DIR} CXX_VISIBILITY_PRESET hidden)

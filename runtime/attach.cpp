@@ -1,4 +1,5 @@
-// Makes the shared file, hands it to the collector, and publishes each module's catalog in it.
+// Makes the shared file and hands it to a collector. The runtime has no thread of its own, so it is
+// the probes that look for a daemon, a few times a second.
 
 #include "runtime/attach.h"
 
@@ -8,6 +9,8 @@
 
 #include <cstring>
 
+#include "runtime/modules.h"
+#include "runtime/rings.h"
 #include "runtime/system.h"
 
 namespace heddle::runtime {
@@ -60,74 +63,82 @@ wire::Header* map_header(long file, std::size_t rings) {
   return reinterpret_cast<wire::Header*>(memory);
 }
 
-bool append_to_catalog(wire::Header& header, const char* text, std::size_t bytes) {
-  const std::size_t used = header.catalog_bytes.load(std::memory_order_relaxed);
-  if (used + bytes > wire::kMaxCatalogBytes) return false;
-  const std::size_t within_page = used % wire::kPage;
-  char* const part =
-      map_part(&header, wire::kCatalogOffset + used - within_page, within_page + bytes);
-  if (part == nullptr) return false;
-  std::memcpy(part + within_page, text, bytes);
-  unmap(part, within_page + bytes);
-  header.catalog_bytes.store(used + bytes, std::memory_order_release);
-  return true;
-}
-
-/// A child's sites keep their numbers, so it starts with what its parent had published.
-bool inherit_catalog(const Process& process, wire::Header& header) {
-  if (process.catalog_bytes == 0) return true;
-  char* const text = map_part(process.last_header, wire::kCatalogOffset, process.catalog_bytes);
-  if (text == nullptr) return false;
-  const bool copied = append_to_catalog(header, text, process.catalog_bytes);
-  unmap(text, process.catalog_bytes);
-  return copied;
-}
-
 bool attach(Process& process) {
   const long socket = connect_to_collector(process, process.waits_when_full ? 0 : SOCK_NONBLOCK);
-  if (socket < 0) {
-    if (process.last_header != nullptr) ++process.last_header->lost_children;
-    return false;
-  }
+  if (socket < 0) return false;
   Session& session = *process.session;
   session.max_rings = rings_within_file_limit();
-  // A fresh table: the forking thread still points into its parent's, which must stay empty.
-  session.slots = allocate_wiped_on_fork<Slots>();
   const long file = syscall(SYS_memfd_create, "heddle", MFD_CLOEXEC | MFD_ALLOW_SEALING);
-  wire::Header* const header =
-      session.slots != nullptr ? map_header(file, session.max_rings) : nullptr;
-  const bool ready = header != nullptr && inherit_catalog(process, *header);
-  if (ready) header->running_copies = process.running_copies.load();
-
-  const wire::Hello hello{wire::kVersion, ready ? 0 : errno,
-                          process.last_header != nullptr ? 1U : 0U, process.secret};
+  wire::Header* const header = map_header(file, session.max_rings);
+  const bool ready = header != nullptr && publish_modules(process, *header);
+  const int error = ready ? 0 : errno;
+  if (ready) {
+    header->running_copies = process.running_copies.load();
+    header->next_sampling = header->sampling = process.sampling;
+    header->collector = wire::kTakeCare;
+  }
+  session.missed += take_missed_calls(session);
+  const wire::Hello hello{wire::kVersion, error,          process.has_made_calls ? 1U : 0U,
+                          session.missed, process.secret, process.service};
   const bool sent = send_hello(socket, hello, static_cast<int>(file));
   if (file >= 0) syscall(SYS_close, file);
   syscall(SYS_close, socket);
-  if (!ready || !sent) return false;
+  if (sent) session.missed = 0;
+  if (!ready || !sent) {
+    if (header != nullptr) unmap(header, wire::kCatalogOffset);
+    return false;
+  }
+  ++session.files_made;
   session.header = process.last_header = header;
   return true;
 }
 
-std::uint32_t publish(Process& process, const wire::Module& module) {
-  if (!ensure_attached(process)) return wire::kOff;
-  if (module.site_count >= wire::kMaxSites - process.next_site ||
-      !append_to_catalog(*process.session->header, module.catalog, module.catalog_bytes)) {
-    // With one module unseen, the calls of the others would mislead.
-    detach(process);
-    return wire::kOff;
+/// The file's first page stays for good, since an idle thread's ring may point to it.
+void leave_file(Process& process, wire::Header& header) {
+  Session& session = *process.session;
+  session.header = nullptr;
+  process.sampling = header.next_sampling;
+  session.missed += header.dropped.exchange(0) + take_missed_calls(session);
+  release_records(session, header);
+  release_part(&header, wire::kCountersOffset, wire::ring_offset(0) - wire::kCountersOffset);
+}
+
+bool is_due(const Process& process) {
+  const Session& session = *process.session;
+  if (const wire::Header* const header = session.header) {
+    const std::uint32_t collector = header->collector;
+    if ((collector & wire::kGone) != 0) return true;
+    if (collector != wire::kTakeCare || process.waits_when_full) return false;
   }
-  process.catalog_bytes += module.catalog_bytes;
-  process.next_site += module.site_count;
-  return process.next_site - module.site_count;
+  return milliseconds_now() >= session.retry_at;
 }
 
 }  // namespace
 
-bool ensure_attached(Process& process) {
-  std::atomic<Link>& link = process.session->link;
-  if (link == Link::kNotTried) link = attach(process) ? Link::kAttached : Link::kDetached;
-  return link == Link::kAttached;
+void keep_attached(Process& process) {
+  constexpr std::int64_t kRetryInterval = 200;
+  // A daemon may die with our file in its queue. One that is only stopped must not get many.
+  constexpr std::int64_t kFirstPatience = 1000;
+  constexpr std::size_t kMostFiles = 4096;
+  Session& session = *process.session;
+  if (!is_due(process)) return;
+  const KeepErrno keep;
+  const Lock lock(process);
+  if (session.has_given_up || !is_due(process)) return;
+  if (wire::Header* const header = session.header) {
+    std::uint32_t collector = wire::kTakeCare;
+    const bool was_ignored = header->collector.compare_exchange_strong(collector, wire::kGone);
+    if (!was_ignored && (collector & wire::kGone) == 0) return;
+    if (process.waits_when_full || session.files_made == kMostFiles) return give_up(process);
+    session.patience = was_ignored ? 2 * session.patience + kFirstPatience : 0;
+    leave_file(process, *header);
+  }
+  const bool attached = attach(process);
+  session.retry_at =
+      milliseconds_now() + (attached ? kFirstPatience + session.patience : kRetryInterval);
+  if (attached || !process.waits_when_full) return;
+  if (process.last_header != nullptr) ++process.last_header->lost_children;
+  session.has_given_up = true;
 }
 
 bool collector_is_there(const Process& process) {
@@ -137,23 +148,9 @@ bool collector_is_there(const Process& process) {
   return true;
 }
 
-void detach(Process& process) {
-  process.session->header->blind = 1;
-  process.session->link = Link::kDetached;
+void give_up(Process& process) {
+  if (wire::Header* const header = process.session->header) header->blind = 1;
+  process.session->has_given_up = true;
 }
 
 }  // namespace heddle::runtime
-
-void heddle_register_v1(heddle::wire::Module* module) {
-  using namespace heddle;
-  runtime::Process* const process = runtime::this_process();
-  if (process == nullptr) {
-    module->first_site = wire::kOff;
-    return;
-  }
-  const runtime::KeepErrno keep;
-  const runtime::Lock lock(*process);
-  if (module->first_site == wire::kUnregistered) {
-    module->first_site = runtime::publish(*process, *module);
-  }
-}

@@ -4,13 +4,13 @@
 
 namespace heddle::runtime {
 
-/// Attaches to the collector at the first call in each process. The caller holds the lock.
-bool ensure_attached(Process& process);
+/// Attaches if there is no collector, or no longer one, and it is time to try. Quick otherwise.
+void keep_attached(Process& process);
 
 /// Whether anyone will ever drain the rings again.
 bool collector_is_there(const Process& process);
 
 /// Ends tracing in this process, for good.
-void detach(Process& process);
+void give_up(Process& process);
 
 }  // namespace heddle::runtime

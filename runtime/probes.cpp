@@ -6,6 +6,8 @@
 #include "runtime/attach.h"
 #include "runtime/live_objects.h"
 #include "runtime/ring_writer.h"
+#include "runtime/rings.h"
+#include "runtime/sampling.h"
 #include "runtime/system.h"
 #include "runtime/threads.h"
 
@@ -29,11 +31,16 @@ Ring* own_ring() { return this_slot != nullptr ? this_slot->ring : nullptr; }
 Phase phase_of(std::uint64_t token) { return Record{0, token}.phase(); }
 std::uint32_t depth_of(std::uint64_t token) { return Record{0, token}.outcome(); }
 
+bool needs_care(const Ring& ring) {
+  return (ring.alarm->load(kRelaxed) & (wire::kGone | wire::kTakeCare)) != 0;
+}
+bool has_collector(const Ring& ring) { return (ring.alarm->load(kRelaxed) & wire::kGone) == 0; }
+
 /// A drop takes no number. It leaves a mark that the counter's next record carries.
-void drop(std::uint64_t object) {
+void drop(std::uint64_t object, bool is_call = true) {
   wire::Header* const header = this_process()->session->header;
   if (header == nullptr) return;
-  ++header->dropped;
+  if (is_call) ++header->dropped;
   if (object != kNoObject) wire::counters_of(*header)[wire::stripe_of(object)].value |= 1;
 }
 
@@ -48,11 +55,10 @@ bool make_room(Ring& ring) {
   for (unsigned pauses = 1;; ++pauses) {
     // Some room is held back, so that every announced call can always be closed.
     ring.limit = ring.head.load(std::memory_order_acquire) + ring.mask - wire::kMaxOpenCalls;
-    if (!process.waits_when_full || process.session->link != Link::kAttached) return has_room(ring);
+    if (!process.waits_when_full || process.session->has_given_up) return has_room(ring);
     if (ring.tail.load(kRelaxed) + ring.mask / 8 < ring.limit) return true;
-    if (process.session->header->closed != 0 ||
-        (pauses % kPausesPerCheck == 0 && !collector_is_there(process))) {
-      detach(process);
+    if (!has_collector(ring) || (pauses % kPausesPerCheck == 0 && !collector_is_there(process))) {
+      give_up(process);
       return false;
     }
     sleep_for(pause);
@@ -62,8 +68,15 @@ bool make_room(Ring& ring) {
 
 bool write_or_drop(Ring& ring, std::uint64_t object, std::uint64_t word) {
   if (object == kNoObject) return false;
-  if (phase_of(word) != Phase::kLeave && !has_room(ring) && !make_room(ring)) {
-    drop(object);
+  const Phase phase = phase_of(word);
+  // A dropped announcement is counted when its call returns.
+  const bool is_call = phase == Phase::kWhole || phase == Phase::kLeave;
+  if (!has_collector(ring) && this_process()->session->header == nullptr) {
+    if (is_call) ++ring.missed;
+    return true;
+  }
+  if (!has_collector(ring) || (phase != Phase::kLeave && !has_room(ring) && !make_room(ring))) {
+    drop(object, is_call);
     return false;
   }
   write_record(ring, object, word);
@@ -74,9 +87,25 @@ void blur(Ring& ring, std::uint64_t object, std::uint64_t word) {
   write_or_drop(ring, object, wire::with_phase(word, Phase::kBlur));
 }
 
+bool traces_all(const Ring& ring) { return ring.header == nullptr || ring.header->sampling == 1; }
+
+bool is_traced(Ring& ring, const OpenCall& call, std::uint64_t object) {
+  if ((call.traits & wire::trait::kCreates) == 0 || traces_all(ring))
+    return (call.traits & wire::trait::kNotSampled) == 0;
+  return object != kNoObject && choose(*ring.header, object, call.traits);
+}
+
 void close_innermost(Ring& ring, std::uint64_t object, std::uint8_t outcome) {
   const std::uint32_t depth = ring.depth.load(kRelaxed) - 1;
-  write_or_drop(ring, object, wire::with_outcome(ring.open[depth].token, outcome));
+  const OpenCall& call = ring.open[depth];
+  if ((call.traits & wire::trait::kCarriedOver) != 0) {
+    drop(object);
+  } else if ((call.traits & wire::trait::kLocks) != 0 && outcome == wire::code::kUnfinished) {
+    // A cancelled wait may or may not hold the lock.
+    blur(ring, object, call.token);
+  } else if (is_traced(ring, call, object)) {
+    write_or_drop(ring, object, wire::with_outcome(call.token, outcome));
+  }
   ring.depth.store(depth, kRelaxed);
 }
 
@@ -105,20 +134,35 @@ void blur_unannounced_calls(Ring& own, const Ring& first) {
   const std::uint32_t depth = first.depth.load(std::memory_order_acquire);
   for (std::uint32_t i = 0; i < depth; ++i) {
     const OpenCall call = first.open[i];
-    if (phase_of(call.token) == Phase::kWhole && (call.traits & wire::trait::kCreates) == 0) {
+    if (phase_of(call.token) == Phase::kWhole &&
+        (call.traits & (wire::trait::kCreates | wire::trait::kLocks)) == 0) {
       blur(own, call.object, call.token);
     }
   }
   clear_busy(own);
 }
 
+void follow_collector(Ring& ring) {
+  Process& process = *this_process();
+  keep_attached(process);
+  const wire::Header* const header = process.session->header;
+  if (header == nullptr || header == ring.header) return;
+  const KeepErrno keep;
+  const Lock lock(process);
+  move_ring(*process.session, ring);
+}
+
 /// Null if this thread cannot be traced.
 Slot* own_slot() {
   if (own_ring() != nullptr) return this_slot;
   Process* const process = this_process();
-  if (process == nullptr || process->session->link == Link::kDetached) return nullptr;
+  if (process == nullptr) return nullptr;
+  keep_attached(*process);
+  if (process->session->has_given_up) return nullptr;
+  process->has_made_calls = true;
   const Claim claim = claim_slot(*process);
   if (claim.is_new_thread) {
+    follow_collector(*claim.slot->ring);
     unwind_to(claim.slot->ring, kEveryFrame);
     unwind_to(claim.slot->handler_ring, kEveryFrame);
     blur_unannounced_calls(*claim.slot->ring, *process->session->slots->items[0].ring);
@@ -149,6 +193,7 @@ Ring* acquire_ring(std::uintptr_t frame) {
     if (ring == nullptr) ring = add_handler_ring(*this_process(), *slot);
     if (ring == nullptr || !is_free(*ring, frame)) return nullptr;
   }
+  if (needs_care(*ring)) follow_collector(*ring);
   mark_busy(*ring, frame);
   return ring;
 }
@@ -156,7 +201,8 @@ Ring* acquire_ring(std::uintptr_t frame) {
 /// With several threads a call is numbered before it starts: a destroy must precede the reuse of
 /// its address, and overlaps must show. A create acquires its object, so it is numbered after.
 bool must_announce(std::uint64_t object, std::uint32_t traits) {
-  return !has_one_thread() && object != kNoObject && (traits & wire::trait::kCreates) == 0;
+  return !has_one_thread() && object != kNoObject &&
+         (traits & (wire::trait::kCreates | wire::trait::kLocks)) == 0;
 }
 
 inline std::uint64_t push_call(Ring& ring, std::uint32_t depth, OpenCall call) {
@@ -190,7 +236,9 @@ std::uint64_t open_call(Ring& ring, OpenCall call) {
   }
   bool tracked = depth < wire::kMaxOpenCalls;
   if (!tracked) {
-    drop(call.object);
+    drop(call.object, false);
+  } else if (!traces_all(ring) && !is_sampled(*ring.header, call.object, call.traits)) {
+    call.traits |= wire::trait::kNotSampled;
   } else if (must_announce(call.object, call.traits)) {
     tracked = write_or_drop(ring, call.object, wire::with_phase(call.token, Phase::kEnter));
     call.token = wire::with_phase(call.token, Phase::kLeave);
@@ -205,14 +253,14 @@ std::uint64_t open_call(Ring& ring, OpenCall call) {
   if (module.first_site == wire::kUnregistered) heddle_register_v1(&module);
   const std::uint64_t first_site = module.first_site;
   if (first_site == wire::kOff) return 0;
-  if (this_process()->session->link == Link::kDetached) {
+  if (this_process()->session->has_given_up) {
     module.first_site = wire::kOff;
     return 0;
   }
   const std::uint64_t word = call + (first_site << wire::kSiteShift);
   Ring* const ring = acquire_ring(frame);
   if (ring == nullptr) {
-    drop(object);
+    drop(object, false);
     return wire::with_phase(word, Phase::kBlur);
   }
   const std::uint64_t token = open_call(*ring, {object, word, frame, traits});
@@ -240,6 +288,7 @@ bool is_open(const Ring& ring, std::uint64_t token, std::uintptr_t frame) {
   } else {
     // It was dropped, or it began before a fork or on another fiber's stack.
     blur(*ring, object, token);
+    if (object != kNoObject && phase_of(token) == Phase::kBlur) drop(kNoObject);
   }
   clear_busy(*ring);
 }
@@ -256,8 +305,8 @@ std::uint64_t heddle_enter_v1(wire::Module* module, std::uint64_t call, std::uin
   const std::uint32_t first_site = module->first_site.load(std::memory_order_acquire);
   Ring* const ring = own_ring();
   if (ring == nullptr || (ring->busy.load(kRelaxed) | ring->depth.load(kRelaxed)) != 0 ||
-      first_site == wire::kUnregistered || first_site == wire::kOff || !has_room(*ring))
-      [[unlikely]] {
+      first_site == wire::kUnregistered || first_site == wire::kOff || !has_room(*ring) ||
+      needs_care(*ring)) [[unlikely]] {
     return enter_in_general(*module, call, object, traits, frame);
   }
   mark_busy(*ring, frame);
@@ -274,9 +323,10 @@ std::uint64_t heddle_enter_v1(wire::Module* module, std::uint64_t call, std::uin
 void heddle_leave_v1(std::uint64_t token, std::uint64_t object, std::uint32_t outcome) {
   const auto frame = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
   Ring* const ring = own_ring();
-  if (ring == nullptr || ring->busy.load(kRelaxed) != 0 || ring->depth.load(kRelaxed) != 1 ||
-      ring->open[0].token != token || ring->open[0].frame != frame || object == kNoObject ||
-      !has_room(*ring)) [[unlikely]] {
+  if (ring == nullptr || outcome == wire::code::kUnfinished || ring->busy.load(kRelaxed) != 0 ||
+      ring->depth.load(kRelaxed) != 1 || ring->open[0].token != token ||
+      ring->open[0].frame != frame || object == kNoObject || !has_room(*ring) ||
+      needs_care(*ring) || (ring->open[0].traits & wire::trait::kCarriedOver) != 0) [[unlikely]] {
     leave_in_general(token, object, static_cast<std::uint8_t>(outcome), frame);
     return;
   }
@@ -292,7 +342,12 @@ void heddle_sample_v1(wire::Sample* sample, std::uint32_t count, std::uint64_t t
   const auto frame = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
   Ring* const ring = acquire_ring(frame);
   if (ring == nullptr) return;
-  for (std::uint32_t i = 0; i < count && is_open(*ring, token, frame); ++i) {
+  // Whether a create is sampled is decided only after this.
+  const bool is_wanted =
+      is_open(*ring, token, frame) &&
+      (ring->open[depth_of(token)].traits & (wire::trait::kCreates | wire::trait::kNotSampled)) !=
+          wire::trait::kNotSampled;
+  for (std::uint32_t i = 0; i < count && is_wanted; ++i) {
     const std::int64_t value = sample->values[i];
     const auto bits = static_cast<std::uint64_t>(value);
     if (value != static_cast<std::int32_t>(value))

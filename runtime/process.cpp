@@ -68,6 +68,20 @@ Process* find_other_copy() {
   return found;
 }
 
+/// A path is made absolute if it then fits, since a service may change its folder.
+void set_address(Process& process, const char* socket, std::size_t length) {
+  char* const path = process.address.sun_path;
+  const long folder = socket[0] == '/' || socket[0] == '@'
+                          ? 0
+                          : syscall(SYS_getcwd, path, sizeof process.address.sun_path - length - 1);
+  const std::size_t offset = folder > 0 ? static_cast<std::size_t>(folder) : 0;
+  if (offset > 0) path[offset - 1] = '/';
+  std::memcpy(path + offset, socket, length);
+  if (socket[0] == '@') path[0] = '\0';
+  process.address.sun_family = AF_UNIX;
+  process.address_bytes = static_cast<unsigned>(offsetof(sockaddr_un, sun_path) + offset + length);
+}
+
 /// A set-uid program ignores the environment, and so is never traced.
 Process* start_from_environment() {
   const char* const socket = secure_getenv(wire::kSocketVariable);
@@ -78,10 +92,12 @@ Process* start_from_environment() {
   if (process == nullptr) return nullptr;
   process->session = allocate_wiped_on_fork<Session>();
   if (process->session == nullptr) return nullptr;
-  process->address.sun_family = AF_UNIX;
-  std::memcpy(process->address.sun_path, socket, length);
-  if (socket[0] == '@') process->address.sun_path[0] = '\0';
-  process->address_bytes = static_cast<unsigned>(offsetof(sockaddr_un, sun_path) + length);
+  set_address(*process, socket, length);
+  const char* const service = secure_getenv(wire::kServiceVariable);
+  std::strncpy(process->service.data(),
+               service != nullptr ? service : program_invocation_short_name,
+               process->service.size() - 1);
+  process->sampling = 1;
   if (const char* const secret = secure_getenv(wire::kRunVariable)) {
     std::strncpy(process->secret.data(), secret, process->secret.size() - 1);
     process->waits_when_full = true;

@@ -19,18 +19,22 @@ struct Slots {
   std::size_t count;
   std::size_t next_to_check;
   std::uint64_t threads_seen;
+  std::array<wire::Ring*, wire::kMaxRings> rings;
+  std::size_t ring_count;
 };
-
-enum class Link : std::uint32_t { kNotTried, kAttached, kDetached };
 
 /// The connection to the collector. A fork wipes it, which also releases the lock.
 struct Session {
   std::atomic<bool> locked;
-  std::atomic<Link> link;
-  wire::Header* header;
+  std::atomic<bool> has_given_up;
+  std::atomic<wire::Header*> header;   ///< Null between collectors.
+  std::atomic<std::int64_t> retry_at;  ///< In milliseconds: when to look for one, or for another.
+  std::int64_t patience;
+  std::size_t files_made;
+  std::size_t max_rings;
+  std::uint64_t missed;
   Slots* slots;
   std::atomic<struct LiveObjects*> live_objects;
-  std::size_t max_rings;
 };
 
 /// What all copies of the runtime in a process share, and what a forked child starts from. It
@@ -42,8 +46,12 @@ struct Process {
   wire::Secret secret;
   bool waits_when_full;
 
+  wire::ServiceName service;
+  wire::Sampling sampling;
   wire::Header* last_header;  ///< In a child that has not attached, its parent's.
-  std::size_t catalog_bytes;
+  std::atomic<bool> has_made_calls;
+  char* modules;  ///< A copy of each module's catalog, since the module may be unloaded.
+  std::size_t modules_bytes;
   std::uint32_t next_site;
   std::atomic<std::int32_t> running_copies;
 };

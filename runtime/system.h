@@ -57,13 +57,26 @@ inline bool reserve(void* address, std::size_t bytes) {
 
 /// Maps and reserves another part of the file whose start is mapped at `base`. It needs no
 /// descriptor, so the program may close them all: `mremap` of length 0 copies a shared mapping.
-inline char* map_part(void* base, std::size_t offset, std::size_t bytes) {
+inline char* map_part(void* base, std::size_t offset, std::size_t bytes,
+                      int advice = MADV_POPULATE_WRITE) {
   char* const whole = address_from(syscall(SYS_mremap, base, 0L, offset + bytes, MREMAP_MAYMOVE));
   if (whole == nullptr) return nullptr;
   unmap(whole, offset);
-  if (reserve(whole + offset, bytes)) return whole + offset;
+  if (syscall(SYS_madvise, whole + offset, bytes, advice) == 0) return whole + offset;
   unmap(whole + offset, bytes);
   return nullptr;
+}
+
+/// Gives a part's memory back. It stays mapped wherever it is, and reads as zeros.
+inline void release_part(void* base, std::size_t offset, std::size_t bytes) {
+  if (char* const part = map_part(base, offset, bytes, MADV_REMOVE)) unmap(part, bytes);
+}
+
+/// Good to a few milliseconds, and without a system call.
+inline std::int64_t milliseconds_now() {
+  timespec now{};
+  clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
+  return now.tv_sec * 1000 + now.tv_nsec / 1'000'000;
 }
 
 inline constexpr long kShortestPause = 20'000;

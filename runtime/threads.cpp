@@ -3,7 +3,7 @@
 
 #include "runtime/threads.h"
 
-#include "runtime/attach.h"
+#include "runtime/rings.h"
 #include "runtime/system.h"
 
 namespace heddle::runtime {
@@ -11,18 +11,6 @@ namespace {
 
 /// Each check is a system call. A few for each new thread keep up with those that end.
 constexpr std::size_t kChecksPerThread = 16;
-
-wire::Ring* add_ring(Session& session) {
-  const std::uint32_t number = session.header->ring_count.load(std::memory_order_relaxed);
-  if (number >= session.max_rings) return nullptr;
-  auto* const ring = reinterpret_cast<wire::Ring*>(
-      map_part(session.header, wire::ring_offset(number), wire::ring_bytes(number)));
-  if (ring == nullptr) return nullptr;
-  ring->mask = wire::ring_capacity(number) - 1;
-  ring->counters = wire::counters_of(*session.header);
-  session.header->ring_count.store(number + 1, std::memory_order_release);
-  return ring;
-}
 
 Slot* find_dead_thread(Slots& slots) {
   const long process_id = syscall(SYS_getpid);
@@ -38,7 +26,10 @@ Slot* find_dead_thread(Slots& slots) {
 Claim claim_slot(Process& process) {
   const KeepErrno keep;
   const Lock lock(process);
-  if (!ensure_attached(process)) return {};
+  // A fresh table after a fork: the forking thread still points into its parent's, which stays
+  // empty.
+  if (process.session->slots == nullptr) process.session->slots = allocate_wiped_on_fork<Slots>();
+  if (process.session->slots == nullptr) return {};
   Slots& slots = *process.session->slots;
 
   const long thread_id = syscall(SYS_gettid);

@@ -5,7 +5,7 @@
 namespace heddle::runtime {
 
 struct Claim {
-  Slot* slot;          ///< Null if the process is detached or has no ring left.
+  Slot* slot;          ///< Null if the process has no ring left.
   bool is_new_thread;  ///< Or else another copy of the runtime has met this thread.
 };
 

@@ -7,6 +7,8 @@
 //
 //   | Header: 1 page | counters | catalog ... | Ring 0: 1 page | its records | Ring 1 | ...
 //
+// When that collector is gone, the process makes another file for the next one.
+//
 // The collector trusts none of it. "Program" and "collector" below name a field's only writer.
 
 #include <array>
@@ -102,6 +104,7 @@ constexpr std::size_t stripe_of(std::uint64_t object) { return mix(object) >> (6
 /// Program. Twice the next number, plus the LOST bit: the top of a record's word, ready to shift.
 struct alignas(64) Counter {
   std::atomic<std::uint32_t> value;
+  std::array<std::atomic<std::uint64_t>, 7> sampled;  ///< The objects traced, if not all are.
 };
 
 // ---- Rings ----
@@ -124,7 +127,12 @@ struct Ring {
   std::uint64_t limit;               ///< How far `tail` may go before `head` is read again.
   std::uint64_t mask;
   Counter* counters;
+  struct Header* header;                    ///< Null until a collector has been found.
+  const std::atomic<std::uint32_t>* alarm;  ///< Its header's `collector`, or else `no_collector`.
   std::atomic<std::uint32_t> depth;
+  std::atomic<std::uint32_t> no_collector;
+  std::atomic<std::uint64_t> missed;  ///< Calls made while there was none.
+  std::uint64_t number;
   /// The collector reads these after the process dies, to find the call that it died in.
   std::array<OpenCall, kMaxOpenCalls> open;
 
@@ -132,17 +140,28 @@ struct Ring {
   alignas(128) std::atomic<std::uint64_t> head;
 };
 
+// `Header::collector` holds the collector's thread id once it has accepted the file. It is a robust
+// futex, so the kernel sets `kGone` if the collector is killed. Probes take their short path only
+// while neither of these bits is set.
+inline constexpr std::uint32_t kGone = 0x4000'0000;
+inline constexpr std::uint32_t kTakeCare = 0x8000'0000;  ///< Alone: not yet accepted.
+
+/// One object in this many is traced; 0 means none.
+using Sampling = std::uint32_t;
+
 struct Header {
   // Program.
   std::atomic<std::uint64_t> catalog_bytes;  ///< One JSON line for each module; only grows.
   std::atomic<std::uint32_t> ring_count;     ///< Raised once the new ring is ready.
   std::atomic<std::int32_t> running_copies;  ///< Of the runtime; 0 after a normal exit.
-  std::atomic<std::uint64_t> dropped;        ///< Calls that were not recorded.
+  std::atomic<std::uint64_t> dropped;        ///< Calls not recorded; the collector takes them off.
   std::atomic<std::uint32_t> blind;          ///< Set when calls go unrecorded and uncounted.
   std::atomic<std::uint32_t> lost_children;  ///< Forks that could not attach; written by them.
 
+  Sampling sampling;  ///< Fixed for this file.
   // Collector.
-  std::atomic<std::uint32_t> closed;  ///< Nobody drains the rings any more.
+  std::atomic<std::uint32_t> collector;
+  std::atomic<Sampling> next_sampling;  ///< For the file that the program makes once it is gone.
 };
 
 /// The largest page size of any supported kernel, so that every part can be mapped alone.
@@ -186,13 +205,18 @@ inline constexpr const char* kSocketVariable = "HEDDLE_SOCKET";
 /// Set by `heddle run` to a secret that admits the process. A full ring then waits, not drops.
 inline constexpr const char* kRunVariable = "HEDDLE_RUN";
 
+/// Names the service to a daemon; the program's own name does by default.
+inline constexpr const char* kServiceVariable = "HEDDLE_SERVICE";
+using ServiceName = std::array<char, 64>;
 using Secret = std::array<char, 33>;
 
 struct Hello {
   std::uint32_t version;
-  std::int32_t error;    ///< Why no memfd comes with it, as an errno.
-  std::uint32_t forked;  ///< The process began with objects that it did not make.
+  std::int32_t error;     ///< Why no memfd comes with it, as an errno.
+  std::uint32_t is_late;  ///< There may be objects already: it has forked, or it ran untraced.
+  std::uint64_t missed;   ///< Calls since the last file that no collector has counted.
   Secret secret;
+  ServiceName service;
 };
 
 // ---- What the pass emits ----
@@ -222,7 +246,13 @@ namespace trait {
 inline constexpr std::uint32_t kCreates = 1;
 inline constexpr std::uint32_t kDestroys = 2;
 inline constexpr std::uint32_t kKeptWhenNested = 4;
-inline constexpr std::uint32_t kProtocolMask = ~std::uint32_t{7};
+inline constexpr std::uint32_t kHasCreate = 8;  ///< Its protocol has.
+/// A lock or an unlock. The lock itself orders these, so they are numbered once, while it is held.
+inline constexpr std::uint32_t kLocks = 16;
+// Set by the runtime on an open call.
+inline constexpr std::uint32_t kNotSampled = 32;
+inline constexpr std::uint32_t kCarriedOver = 64;  ///< It began under an earlier file.
+inline constexpr std::uint32_t kProtocolMask = ~std::uint32_t{127};
 }  // namespace trait
 
 }  // namespace heddle::wire

@@ -7,7 +7,7 @@ add_subdirectory(bench)
 file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS miner/*_test.cpp pass/*_test.cpp)
 add_executable(unit_tests ${unit_tests})
 target_link_libraries(unit_tests PRIVATE
-  heddle_support heddle_api heddle_engine heddle_report TBB::tbb GTest::gmock_main)
+  heddle_support heddle_api heddle_service TBB::tbb GTest::gmock_main)
 gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
 
 file(GLOB e2e_tests CONFIGURE_DEPENDS e2e/*.cpp)

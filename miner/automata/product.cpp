@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "automata/explore.h"
-#include "automata/nfa.h"
+#include "automata/paths.h"
 
 namespace heddle {
 namespace {
@@ -34,61 +34,18 @@ Dfa product(const Dfa& a, const Dfa& b, Combine combine, std::size_t max_states)
       max_states);
 }
 
-/// A breadth-first spanning tree.
-struct ShortestPaths {
-  explicit ShortestPaths(const Dfa& dfa) : last_edge(dfa.size(), {kNoState, {}, kNoState}) {
-    order.push_back(kStart);
-    for (std::size_t i = 0; i < order.size(); ++i) {
-      for (const EventId event : dfa.events()) {
-        const StateId to = dfa.next(order[i], event);
-        if (to == kNoState || to == kStart || last_edge[index(to)].to == to) continue;
-        last_edge[index(to)] = {order[i], event, to};
-        order.push_back(to);
-      }
-    }
-  }
-
-  Trace to(StateId state) const {
-    Trace trace;
-    for (; state != kStart; state = last_edge[index(state)].from) {
-      trace.push_back(last_edge[index(state)].event);
-    }
-    std::reverse(trace.begin(), trace.end());
-    return trace;
-  }
-
-  std::vector<StateId> order;
-  std::vector<Edge> last_edge;
-};
-
 }  // namespace
 
 Dfa intersect(const Dfa& a, const Dfa& b, std::size_t max_states) {
   return product(a, b, std::logical_and(), max_states);
 }
 
-Dfa unite(const Dfa& a, const Dfa& b) { return product(a, b, std::logical_or(), Dfa::kMaxStates); }
-
 Dfa subtract(const Dfa& a, const Dfa& b) {
   return product(a, b, [](bool in_a, bool in_b) { return in_a && !in_b; }, Dfa::kMaxStates);
 }
 
 std::optional<Trace> find_difference(const Dfa& a, const Dfa& b) {
-  const Dfa difference = subtract(a, b);
-  const ShortestPaths paths(difference);
-  for (const StateId state : paths.order) {
-    if (difference.accepting(state)) return paths.to(state);
-  }
-  return std::nullopt;
-}
-
-std::vector<std::optional<EventId>> entering_events(const Dfa& dfa) {
-  std::vector<std::optional<EventId>> events(dfa.size());
-  const ShortestPaths paths(dfa);
-  for (const Edge& edge : paths.last_edge) {
-    if (edge.to != kNoState) events[index(edge.to)] = edge.event;
-  }
-  return events;
+  return shortest_trace(subtract(a, b));
 }
 
 }  // namespace heddle

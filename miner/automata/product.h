@@ -12,16 +12,10 @@ namespace heddle {
 /// Accepts what both accept.
 Dfa intersect(const Dfa& a, const Dfa& b, std::size_t max_states = Dfa::kMaxStates);
 
-/// Accepts what either accepts.
-Dfa unite(const Dfa& a, const Dfa& b);
-
 /// Accepts what `a` accepts and `b` does not.
 Dfa subtract(const Dfa& a, const Dfa& b);
 
 /// A shortest trace that `a` accepts and `b` does not, if there is one.
 std::optional<Trace> find_difference(const Dfa& a, const Dfa& b);
-
-/// For each state but the start, the last event of the first shortest trace that leads to it.
-std::vector<std::optional<EventId>> entering_events(const Dfa& dfa);
 
 }  // namespace heddle

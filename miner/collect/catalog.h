@@ -68,6 +68,7 @@ class Catalog {
   const ProtocolInfo& operator[](ProtocolId protocol) const { return protocols_[index(protocol)]; }
   const CallSite& operator[](SiteId site) const { return sites_[index(site)]; }
   const Step& operator[](StepId step) const { return steps_[index(step)]; }
+  std::size_t size() const { return sites_.size() + steps_.size(); }
   Ids<ProtocolId> protocols() const { return Ids<ProtocolId>(protocols_.size()); }
 
  private:

@@ -1,59 +1,52 @@
 #pragma once
 
-#include <sys/types.h>
-
+#include <chrono>
+#include <functional>
 #include <list>
 
+#include "collect/listener.h"
 #include "collect/traced_process.h"
 
 namespace heddle {
 
-struct CollectionSummary {
-  std::size_t processes = 0;
-  std::uint64_t lost_events = 0;
-  /// One sentence for each process that lost an unknown number of events.
-  std::vector<std::string> troubles;
-};
-
-/// Listens for traced processes and drains them, all on the caller's thread.
+/// Attaches the processes that greet a listener and drains them, all on the caller's thread.
 class Collector {
  public:
-  Collector(Catalog& catalog, SliceSink& sink);
+  /// Gives a service's sink for one more process.
+  using SinkFor = std::function<std::shared_ptr<SliceSink>(const std::string& service)>;
 
-  /// "NAME=value" for each variable that makes a program attach here, and lose nothing.
-  std::vector<std::string> environment() const;
+  Collector(Listener& listener, SinkFor sink_for)
+      : listener_(listener), sink_for_(std::move(sink_for)) {}
 
   /// Does one round of work, then sleeps if there was little, but not past `wake_on` becoming
   /// readable.
   void poll(int wake_on);
+  /// See `Slicer::flush` and `Slicer::revisit`.
+  void flush(bool revisit);
 
   /// Whether a process is attached or attaching.
-  bool is_busy() const { return !attached_.empty() || !greeting_.empty(); }
+  bool is_busy() const { return !attached_.empty() || listener_.awaits_greetings(); }
 
-  /// Cuts loose the processes that still run.
-  CollectionSummary finish();
+  /// Parts with the processes that still run.
+  void finish(TracedProcess::Parting parting);
 
  private:
   struct Attached {
-    pid_t pid;
     Descriptor exit_signal;
     std::unique_ptr<TracedProcess> process;
   };
 
-  void accept_connections();
-  bool read_hello(const Descriptor& connection);
-  void attach(pid_t pid, const wire::Hello& hello, Descriptor file);
-  void detach(Attached& attached, bool has_ended);
+  void attach(Greeting greeting);
+  /// Returns whether a process greeted.
+  bool wait(int wake_on, std::chrono::nanoseconds pause);
 
-  Catalog& catalog_;
-  SliceSink& sink_;
-  std::string name_;
-  wire::Secret secret_{};
-  Descriptor listener_;
-  std::vector<Descriptor> greeting_;
+  Listener& listener_;
+  SinkFor sink_for_;
   std::list<Attached> attached_;
   std::chrono::microseconds pause_{0};
-  CollectionSummary summary_;
 };
+
+/// Each traced process costs two descriptors.
+void allow_many_descriptors();
 
 }  // namespace heddle

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "collect/shared_file.h"
@@ -37,7 +38,7 @@ class Sequencer {
   void finish(RecordSink& sink);
 
   /// Numbers that were taken and never delivered in their turn.
-  std::uint64_t missing() const { return missing_; }
+  std::uint64_t take_missing() { return std::exchange(missing_, 0); }
 
  private:
   struct Cursor {

@@ -18,13 +18,27 @@ SharedFile::SharedFile(Descriptor file) : file_(std::move(file)) {
     throw Error("its shared memory did not arrive sealed");
   }
   file_bytes_ = static_cast<std::size_t>(status.st_size);
-  header_ = map(0, wire::kCatalogOffset);
+  void* const page = mmap(nullptr, Presence::kPrivateBytes + wire::kCatalogOffset,
+                          PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (page == MAP_FAILED) throw Error("cannot map its shared memory: {}", system_error_text());
+  private_page_ = {page, Unmap{Presence::kPrivateBytes + wire::kCatalogOffset}};
+  header_ = map(0, wire::kCatalogOffset, static_cast<char*>(page) + Presence::kPrivateBytes);
+  private_page_.get_deleter().bytes = Presence::kPrivateBytes;
+  presence_.emplace(page);
 }
 
-SharedFile::Mapping SharedFile::map(std::size_t offset, std::size_t bytes) const {
+bool SharedFile::accept() {
+  std::uint32_t waiting = wire::kTakeCare;
+  return header().collector.compare_exchange_strong(
+      waiting,
+      static_cast<std::uint32_t>(gettid()) | (header().sampling != 1 ? wire::kTakeCare : 0));
+}
+
+SharedFile::Mapping SharedFile::map(std::size_t offset, std::size_t bytes, void* place) const {
   if (offset + bytes > file_bytes_) throw Error("its shared memory is too small");
-  void* const address = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file_.get(),
-                             static_cast<off_t>(offset));
+  void* const address =
+      mmap(place, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | (place != nullptr ? MAP_FIXED : 0),
+           file_.get(), static_cast<off_t>(offset));
   if (address == MAP_FAILED) throw Error("cannot map its shared memory: {}", system_error_text());
   return {address, Unmap{bytes}};
 }

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "collect/presence.h"
 #include "core/descriptor.h"
 #include "runtime/wire.h"
 
@@ -14,6 +16,11 @@ namespace heddle {
 class SharedFile {
  public:
   explicit SharedFile(Descriptor file);
+
+  /// Tells the program that its rings are drained. False if it has given up waiting for that.
+  bool accept();
+  /// Tells it that they no longer are.
+  void close() const { header().collector = wire::kGone; }
 
   wire::Header& header() const { return *static_cast<wire::Header*>(header_.get()); }
 
@@ -33,11 +40,13 @@ class SharedFile {
   };
   using Mapping = std::unique_ptr<void, Unmap>;
 
-  Mapping map(std::size_t offset, std::size_t bytes) const;
+  Mapping map(std::size_t offset, std::size_t bytes, void* place = nullptr) const;
 
   Descriptor file_;
   std::size_t file_bytes_ = 0;
+  Mapping private_page_{nullptr, {}};
   Mapping header_{nullptr, {}};
+  std::optional<Presence> presence_;
   std::vector<Mapping> rings_;
   std::size_t catalog_read_ = 0;
 };

@@ -7,15 +7,18 @@ namespace {
 
 using wire::Phase;
 
+/// Enough for a finding's history.
+constexpr std::size_t kKeptSteps = 20;
+constexpr std::size_t kSmallCapacity = 64;
+
 void add_gap(std::vector<StepId>& steps) {
   if (steps.empty() || steps.back() != kGapStep) steps.push_back(kGapStep);
 }
 
 }  // namespace
 
-Slicer::Slicer(Catalog& catalog, SliceSink& sink, std::function<std::vector<SiteId>()> read_sites,
-               bool forked)
-    : catalog_(catalog), sink_(sink), read_sites_(std::move(read_sites)), forked_(forked) {}
+Slicer::Slicer(SliceSink& sink, std::function<std::vector<SiteId>()> read_sites, bool is_late)
+    : catalog_(sink.catalog), sink_(sink), read_sites_(std::move(read_sites)), is_late_(is_late) {}
 
 Slicer::Meaning Slicer::look_up(const wire::Record& record) {
   const std::size_t position = record.site() - std::size_t{1};
@@ -34,6 +37,10 @@ inline const Slicer::Meaning& Slicer::meaning_of(const wire::Record& record) {
   return cached;
 }
 
+inline void Slicer::note_change(ObjectId id, Object& object) {
+  if (!std::exchange(object.is_changed, true)) changed_.push_back(id);
+}
+
 inline bool Slicer::take_plain_use(const wire::Record& record) {
   const Meaning& meaning = meaning_of(record);
   if (meaning.effect != Effect::kUse || !meaning.finished || record.lost()) return false;
@@ -45,6 +52,7 @@ inline bool Slicer::take_plain_use(const wire::Record& record) {
     return false;
   }
   object.steps.push_back(meaning.step);
+  note_change(found->second, object);
   return true;
 }
 
@@ -139,7 +147,7 @@ void Slicer::create(const wire::Record& record, const Meaning& meaning) {
     const bool alive = old.destroyed_at == kAlive;
     // Cleaning up after a failed create is no misuse of what was at that address before.
     if (failed && alive) return;
-    if (alive && old.provisional) {
+    if (alive && old.provisional && old.shown == 0) {
       old.steps.clear();
     } else if (alive && catalog_[meaning.protocol].foreign) {
       add_gap(old.steps);
@@ -147,7 +155,9 @@ void Slicer::create(const wire::Record& record, const Meaning& meaning) {
     retire(found->second);
   }
   if (failed) return;
-  Object& object = at(start(key));
+  const ObjectId id = start(key);
+  Object& object = at(id);
+  note_change(id, object);
   object.provisional = record.inner();
   object.steps.push_back(meaning.step);
 }
@@ -172,7 +182,7 @@ inline Slicer::OpenCall Slicer::enter(const wire::Record& record, ProtocolId pro
     const ProtocolInfo& info = catalog_[protocol];
     const bool is_first = id == kIgnored;
     const bool uncertain =
-        is_first ? forked_ || losses_[wire::stripe_of(key.first)] > 0 : missed_events(at(id));
+        is_first ? is_late_ || losses_[wire::stripe_of(key.first)] > 0 : missed_events(at(id));
     if (is_first || uncertain || info.foreign || !info.creates) {
       if (!is_first) retire(id);
       id = start(key);
@@ -199,6 +209,7 @@ inline void Slicer::leave(const OpenCall& call, const Meaning& meaning) {
   Object& object = at(call.object);
   std::vector<StepId>& steps = object.steps;
   --object.open_calls;
+  note_change(call.object, object);
   if (call.after_destroy) [[unlikely]] {
     steps.push_back(meaning.step);
   } else if (object.destroyed_at != kAlive) [[unlikely]] {
@@ -221,7 +232,18 @@ void Slicer::abandon(const OpenCall& call) {
   leave(call, meaning_of({0, wire::with_outcome(call.entered.word, wire::code::kUnfinished)}));
 }
 
+void Slicer::evict_one() {
+  for (std::size_t tries = std::min<std::size_t>(objects_.size(), 8); tries > 0; --tries) {
+    const auto id = static_cast<ObjectId>(next_to_evict_++ % objects_.size());
+    if (!at(id).addressable) continue;
+    if (at(id).destroyed_at == kAlive) add_gap(at(id).steps);
+    is_late_ = true;
+    return retire(id);
+  }
+}
+
 Slicer::ObjectId Slicer::start(Key key) {
+  if (sink_.limits().is_full) evict_one();
   if (unused_.empty()) {
     unused_.push_back(static_cast<ObjectId>(objects_.size()));
     objects_.emplace_back();
@@ -232,6 +254,7 @@ Slicer::ObjectId Slicer::start(Key key) {
             .key = key,
             .serial = sink_.begin(key.second),
             .losses = losses_[wire::stripe_of(key.first)],
+            .is_changed = at(id).is_changed,
             .addressable = true};
   addresses_.emplace(key, id);
   return id;
@@ -246,7 +269,7 @@ void Slicer::bury(ObjectId id) {
   at(id).destroyed_at = static_cast<std::uint32_t>(at(id).steps.size() - 1);
   if (!at(id).addressable) return;
   tombstones_.emplace_back(id, at(id).serial);
-  if (tombstones_.size() <= kMaxTombstones) return;
+  if (tombstones_.size() <= sink_.limits().tombstones) return;
   const auto [oldest, serial] = tombstones_.front();
   tombstones_.pop_front();
   if (at(oldest).addressable && at(oldest).serial == serial && at(oldest).destroyed_at != kAlive) {
@@ -269,11 +292,58 @@ inline void Slicer::release_if_done(ObjectId id) {
   const bool is_fragment = !object.steps.empty() && object.steps[0] == kGapStep;
   if (object.destroyed_at == kAlive && (missed_events(object) || is_fragment))
     add_gap(object.steps);
-  if (object.steps.size() > 1 || (object.steps.size() == 1 && object.steps[0] != kGapStep)) {
-    sink_.take({object.key.second, object.serial, object.steps});
-  }
+  show(id, Slice::Stage::kLast);
+  if (object.steps.capacity() > kSmallCapacity) object.steps = std::vector<StepId>();
   object.steps.clear();
   unused_.push_back(id);
+}
+
+void Slicer::show(ObjectId id, Slice::Stage stage) {
+  Object& object = at(id);
+  const bool is_awaited = sink_.take({object.key.second, object.serial, object.steps, object.shown,
+                                      object.destroyed_at, stage, object.bookmark});
+  object.shown = static_cast<std::uint32_t>(object.steps.size());
+  if (is_awaited && !std::exchange(object.is_awaited, true)) awaited_.push_back(id);
+}
+
+void Slicer::cut(Object& object) {
+  std::vector<StepId>& steps = object.steps;
+  const bool is_alive = object.destroyed_at == kAlive;
+  // One use after the destroy stays, so that no later one counts as another fault.
+  if (!is_alive) steps.resize(std::min<std::size_t>(steps.size(), object.destroyed_at + 2));
+  if (steps.size() > kKeptSteps + 2) {
+    const std::size_t dropped = steps.size() - kKeptSteps - 2;
+    steps.erase(steps.begin() + 1, steps.begin() + 1 + static_cast<std::ptrdiff_t>(dropped));
+    steps[1] = kGapStep;
+    if (!is_alive) object.destroyed_at -= static_cast<std::uint32_t>(dropped);
+  }
+  if (steps.capacity() > kSmallCapacity) steps.shrink_to_fit();
+  object.shown = static_cast<std::uint32_t>(steps.size());
+}
+
+void Slicer::flush() {
+  const std::size_t most_steps = sink_.limits().steps;
+  for (const ObjectId id : changed_) {
+    Object& object = at(id);
+    object.is_changed = false;
+    const bool is_alive = object.destroyed_at == kAlive;
+    const bool is_long = object.steps.size() > most_steps;
+    // These may yet have steps taken out, or put in before the destroy.
+    const bool is_unsettled = is_alive ? object.provisional && !is_long : object.open_calls > 0;
+    if (!object.addressable || is_unsettled) continue;
+    show(id, is_long ? Slice::Stage::kCut : Slice::Stage::kGoesOn);
+    if (is_long || !is_alive) cut(object);
+  }
+  changed_.clear();
+}
+
+void Slicer::revisit() {
+  for (const ObjectId id : std::exchange(overdue_, std::exchange(awaited_, {}))) {
+    Object& object = at(id);
+    if (std::exchange(object.is_awaited, false) && object.addressable &&
+        object.destroyed_at == kAlive)
+      show(id, Slice::Stage::kOverdue);
+  }
 }
 
 void Slicer::finish(bool exited_normally) {

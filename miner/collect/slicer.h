@@ -5,48 +5,33 @@
 #include <optional>
 #include <span>
 
-#include "collect/catalog.h"
 #include "collect/sequencer.h"
+#include "collect/slice.h"
 
 namespace heddle {
-
-/// All that one object did. Any step after a destroy is a misuse of the dead object.
-struct Slice {
-  ProtocolId protocol;
-  std::uint64_t serial;  ///< From `SliceSink::begin`.
-  std::span<const StepId> steps;
-};
-
-class SliceSink {
- public:
-  virtual ~SliceSink() = default;
-  /// Numbers a new object.
-  virtual std::uint64_t begin(ProtocolId protocol) = 0;
-  virtual void take(const Slice& slice) = 0;
-};
 
 /// Sorts one process's ordered records by object. Wherever events may be missing or out of order,
 /// the object's trace gets a gap, so that nothing is judged across it.
 class Slicer final : public RecordSink {
  public:
-  /// A use after destroy is noticed for this many further destroys.
-  static constexpr std::size_t kMaxTombstones = std::size_t{1} << 18;
-
   /// `read_sites` returns the sites that the process has published since it was last called.
-  /// A `forked` process began with objects whose past is unknown.
-  Slicer(Catalog& catalog, SliceSink& sink, std::function<std::vector<SiteId>()> read_sites,
-         bool forked);
+  /// A process that `is_late` had objects before, whose past is unknown.
+  Slicer(SliceSink& sink, std::function<std::vector<SiteId>()> read_sites, bool is_late);
 
   void take(std::size_t ring, std::span<const wire::Record> records) override;
   void lose(std::size_t stripe) override;
 
+  /// Shows the sink the objects that have changed. Without flushes it gets only each last slice.
+  void flush();
+  /// Shows it those that it asked for before the previous call of this.
+  void revisit();
   /// Hands over every object. Only after a normal exit does a live object's trace end here.
   void finish(bool exited_normally);
 
  private:
   enum class ObjectId : std::uint32_t {};
   static constexpr ObjectId kIgnored{0xFFFF'FFFF};
-  static constexpr std::uint32_t kAlive = 0xFFFF'FFFF;
+  static constexpr std::uint32_t kAlive = kNowhere;
   static constexpr int kMeaningBits = 11;
 
   using Key = std::pair<std::uint64_t, ProtocolId>;
@@ -64,10 +49,14 @@ class Slicer final : public RecordSink {
     std::uint32_t losses = 0;             ///< Its counter's, when it was last seen.
     std::uint32_t destroyed_at = kAlive;  ///< The destroy's position in `steps`.
     std::uint32_t open_calls = 0;
+    std::uint32_t shown = 0;  ///< The steps that the sink has seen.
+    bool is_changed = false;  ///< It is in `changed_`.
+    bool is_awaited = false;
     bool overlapped = false;   ///< The open calls ran at the same time.
     bool provisional = false;  ///< Made inside a create, which may return it as its own.
     bool blurred = false;      ///< A call that was not announced may be open.
     bool addressable = false;  ///< Or else it only waits for its open calls.
+    Bookmark bookmark;
   };
   struct OpenCall {
     ObjectId object;
@@ -107,6 +96,10 @@ class Slicer final : public RecordSink {
 
   ObjectId start(Key key);
   bool missed_events(Object& object);
+  void note_change(ObjectId id, Object& object);
+  void show(ObjectId id, Slice::Stage stage);
+  static void cut(Object& object);
+  void evict_one();
   void bury(ObjectId id);
   void retire(ObjectId id);
   void release_if_done(ObjectId id);
@@ -114,13 +107,17 @@ class Slicer final : public RecordSink {
   Catalog& catalog_;
   SliceSink& sink_;
   std::function<std::vector<SiteId>()> read_sites_;
-  bool forked_;
+  bool is_late_;
 
   std::vector<SiteId> sites_;
   std::vector<Meaning> meanings_ = std::vector<Meaning>(1U << kMeaningBits);  ///< A cache.
   absl::flat_hash_map<Key, ObjectId, KeyHash> addresses_;
   std::vector<Object> objects_;
   std::vector<ObjectId> unused_;
+  std::vector<ObjectId> changed_;
+  std::vector<ObjectId> awaited_;
+  std::vector<ObjectId> overdue_;
+  std::size_t next_to_evict_ = 0;
   std::deque<std::pair<ObjectId, std::uint64_t>> tombstones_;  ///< With serials, oldest first.
   std::vector<RingState> rings_;
   std::vector<std::uint32_t> losses_ = std::vector<std::uint32_t>(wire::kStripes);

@@ -6,33 +6,55 @@
 
 namespace heddle {
 
-TracedProcess::TracedProcess(Descriptor file, bool forked, Catalog& catalog, SliceSink& sink)
-    : catalog_(catalog),
+TracedProcess::TracedProcess(pid_t pid, Descriptor file, bool is_late,
+                             std::shared_ptr<SliceSink> sink)
+    : pid_(pid),
+      sink_(std::move(sink)),
       file_(std::move(file)),
+      sampling_(file_.header().sampling),
       sequencer_(file_),
-      slicer_(catalog, sink, [this] { return read_sites(); }, forked) {}
-
-TracedProcess::~TracedProcess() { file_.header().closed = 1; }
+      slicer_(*sink_, [this] { return read_sites(); }, is_late) {}
 
 std::vector<SiteId> TracedProcess::read_sites() {
   std::vector<SiteId> sites;
   const std::string text = file_.read_new_catalog();
   for (const absl::string_view line : absl::StrSplit(text, '\n', absl::SkipEmpty())) {
-    const std::vector<SiteId>& added = catalog_.add_module({line.data(), line.size()});
+    const std::vector<SiteId>& added = sink_->catalog.add_module({line.data(), line.size()});
     sites.insert(sites.end(), added.begin(), added.end());
   }
   return sites;
 }
 
+void TracedProcess::note_trouble(std::string_view cause) {
+  sink_->note_trouble(fmt::format("process {} was not traced in full: {}", pid_, cause));
+}
+
 template <class Work>
 void TracedProcess::guard(Work work) {
-  if (!trouble_.empty()) return;
+  if (is_damaged_) return;
   try {
     work();
   } catch (const Error& error) {
-    trouble_ = error.what();
-    file_.header().closed = 1;
+    is_damaged_ = true;
+    note_trouble(error.what());
   }
+}
+
+void TracedProcess::count_losses() {
+  // No program could drop more between two looks.
+  constexpr std::uint64_t kMostBelievable = std::uint64_t{1} << 48;
+  std::atomic<std::uint64_t>& dropped = file_.header().dropped;
+  const std::uint64_t lost = (dropped != 0 ? dropped.exchange(0) : 0) + sequencer_.take_missing();
+  if (lost > kMostBelievable) throw Error("its header is damaged");
+  if (lost > 0) sink_->count_lost(lost);
+}
+
+void TracedProcess::flush(bool revisit) {
+  guard([&] {
+    count_losses();
+    slicer_.flush();
+    if (revisit) slicer_.revisit();
+  });
 }
 
 std::size_t TracedProcess::drain() {
@@ -54,30 +76,34 @@ void TracedProcess::take_unfinished_calls() {
       wire::Record call{ring.open[i].object,
                         wire::with_outcome(ring.open[i].token, wire::code::kUnfinished)};
       if (call.object == wire::kNoObject || call.phase() != wire::Phase::kWhole) continue;
-      // The probe may already have written the call's record.
-      if (died_in_probe) call.word = wire::with_phase(call.word, wire::Phase::kBlur);
+      if ((ring.open[i].traits & wire::trait::kNotSampled) != 0) continue;
+      // The probe may already have written the call's record, and a lock may still be awaited.
+      if (died_in_probe || (ring.open[i].traits & wire::trait::kLocks) != 0)
+        call.word = wire::with_phase(call.word, wire::Phase::kBlur);
       slicer_.take(number, {&call, 1});
     }
   }
 }
 
-void TracedProcess::finish(bool has_ended) {
+void TracedProcess::finish(Parting parting) {
   drain();
   guard([&] {
-    if (!has_ended) throw Error("it was still running");
-    sequencer_.finish(slicer_);
-    take_unfinished_calls();
-    // Sites that never ran still tell which functions the program calls.
-    read_sites();
+    if (parting == Parting::kHasEnded) {
+      sequencer_.finish(slicer_);
+      take_unfinished_calls();
+      // Sites that never ran still tell which functions the program calls.
+      read_sites();
+    }
+    count_losses();
+    if (parting == Parting::kCutShort) throw Error("it was still running");
   });
-  slicer_.finish(trouble_.empty() && file_.header().running_copies == 0);
-  if (const std::uint32_t children = file_.header().lost_children; children > 0) {
-    trouble_ = fmt::format("{} of it could not attach", counted(children, "fork"));
-  }
-}
-
-std::uint64_t TracedProcess::lost_events() const {
-  return file_.header().dropped + sequencer_.missing();
+  const bool exited_normally =
+      parting == Parting::kHasEnded && !is_damaged_ && file_.header().running_copies == 0;
+  is_damaged_ = false;
+  guard([&] { slicer_.finish(exited_normally); });
+  if (const std::uint32_t children = file_.header().lost_children; children > 0)
+    note_trouble(counted(children, "fork") + " of it could not attach");
+  file_.header().next_sampling = sink_->sampling();
 }
 
 }  // namespace heddle

@@ -1,40 +1,53 @@
 #pragma once
 
+#include <sys/types.h>
+
+#include <memory>
+
 #include "collect/slicer.h"
 
 namespace heddle {
 
-/// One attached process, from its shared memory to its objects' traces.
+/// One attached process, from its shared memory to its objects' traces. Damage to that memory ends
+/// the tracing of this file, and nothing else.
 class TracedProcess {
  public:
-  TracedProcess(Descriptor file, bool forked, Catalog& catalog, SliceSink& sink);
+  enum class Parting : std::uint8_t {
+    kHasEnded,
+    kLetGo,     ///< It goes on, and counts what it does until it is attached again.
+    kCutShort,  ///< It goes on, unseen.
+  };
+
+  TracedProcess(pid_t pid, Descriptor file, bool is_late, std::shared_ptr<SliceSink> sink);
   TracedProcess(const TracedProcess&) = delete;
   TracedProcess& operator=(const TracedProcess&) = delete;
-  ~TracedProcess();
+  ~TracedProcess() { file_.close(); }
 
-  /// Returns how many records it took. Damage to the shared memory ends this process's tracing.
+  bool accept() { return file_.accept(); }
+  /// Returns how many records it took.
   std::size_t drain();
+  void flush(bool revisit);
+  /// Whether it is damaged, or samples otherwise than its sink now wants.
+  bool should_start_over() const { return is_damaged_ || sampling_ != sink_->sampling(); }
+  void finish(Parting parting);
 
-  /// `has_ended` says that the program writes no more; otherwise it is cut loose.
-  void finish(bool has_ended);
-
-  /// Events that are known to be lost.
-  std::uint64_t lost_events() const;
-
-  /// Why an unknown number of events is missing too; empty if none is.
-  const std::string& trouble() const { return trouble_; }
+  pid_t pid() const { return pid_; }
 
  private:
   std::vector<SiteId> read_sites();
   void take_unfinished_calls();
+  void count_losses();
+  void note_trouble(std::string_view cause);
   template <class Work>
   void guard(Work work);
 
-  Catalog& catalog_;
+  pid_t pid_;
+  std::shared_ptr<SliceSink> sink_;
   SharedFile file_;
+  wire::Sampling sampling_;
   Sequencer sequencer_;
   Slicer slicer_;
-  std::string trouble_;
+  bool is_damaged_ = false;
 };
 
 }  // namespace heddle

@@ -1,19 +1,15 @@
 #pragma once
 
+#include "engine/judge.h"
+#include "engine/material.h"
 #include "engine/recording.h"
-#include "learn/mine.h"
-#include "monitor/finding.h"
 
 namespace heddle {
 
 /// Judges one protocol's objects by their lifetimes and by the `enforced` models, then learns from
 /// what was sound. Returns no model if nothing was.
-std::optional<Model> analyze(const ProtocolRecording& recording, ProtocolId protocol,
-                             const Catalog& catalog, std::span<const Model> enforced,
-                             MiningOptions options, FindingList& findings);
-
-/// The protocol that `model` describes: the one of its name, or else the one that shares most
-/// calls with it.
-std::optional<ProtocolId> protocol_of(const Model& model, const Catalog& catalog);
+std::optional<Model> analyze(const Recording& recording, ProtocolId protocol,
+                             std::span<const Model> enforced, const MiningOptions& options,
+                             FindingList& findings);
 
 }  // namespace heddle

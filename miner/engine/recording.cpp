@@ -32,7 +32,8 @@ std::uint64_t Recording::begin(ProtocolId protocol) {
   return by_serial.size() - 1;
 }
 
-void Recording::take(const Slice& slice) {
+bool Recording::take(const Slice& slice) {
+  if (slice.steps.empty() || (slice.steps.size() == 1 && slice.steps[0] == kGapStep)) return false;
   ProtocolRecording& recording = protocols_[index(slice.protocol)];
   const auto [trace, is_new] = recording.traces.insert(slice.steps);
   if (is_new) recording.objects.push_back(0);
@@ -42,6 +43,7 @@ void Recording::take(const Slice& slice) {
   recording.event_count +=
       slice.steps.size() -
       static_cast<std::size_t>(std::count(slice.steps.begin(), slice.steps.end(), kGapStep));
+  return false;
 }
 
 const ProtocolRecording* Recording::of(ProtocolId protocol) const {

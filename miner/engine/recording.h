@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "collect/slicer.h"
+#include "collect/slice.h"
 #include "core/sequence_set.h"
 
 namespace heddle {
@@ -23,12 +23,19 @@ struct ProtocolRecording {
 class Recording final : public SliceSink {
  public:
   std::uint64_t begin(ProtocolId protocol) override;
-  void take(const Slice& slice) override;
+  bool take(const Slice& slice) override;
+  const SliceLimits& limits() const override { return limits_; }
+  void count_lost(std::uint64_t events) override { lost_events += events; }
+  void note_trouble(const std::string& sentence) override { troubles.push_back(sentence); }
 
   /// Null if the protocol had no event.
   const ProtocolRecording* of(ProtocolId protocol) const;
 
+  std::uint64_t lost_events = 0;
+  std::vector<std::string> troubles;
+
  private:
+  SliceLimits limits_{.tombstones = std::size_t{1} << 18, .steps = kNowhere};
   std::vector<ProtocolRecording> protocols_;
 };
 

@@ -1,11 +1,10 @@
 #include "engine/supervisor.h"
 
 #include <sys/prctl.h>
-#include <sys/resource.h>
-#include <sys/signalfd.h>
 #include <sys/wait.h>
 
 #include "core/child_process.h"
+#include "core/signals.h"
 
 namespace heddle {
 namespace {
@@ -15,51 +14,6 @@ using Clock = std::chrono::steady_clock;
 /// How long an untraced process that outlives the command is given to start a traced one. It may
 /// be a build server that never ends.
 constexpr std::chrono::seconds kGrace{2};
-
-/// Turns the signals that matter here into reads, for as long as it lives.
-class Signals {
- public:
-  Signals() {
-    sigset_t set;
-    sigemptyset(&set);
-    for (const int signal : {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2}) {
-      sigaddset(&set, signal);
-    }
-    // If it were ignored, the kernel would discard the command's status.
-    std::signal(SIGCHLD, SIG_DFL);
-    pthread_sigmask(SIG_BLOCK, &set, &original_);
-    file_ = Descriptor(signalfd(-1, &set, SFD_CLOEXEC | SFD_NONBLOCK));
-    if (!file_) throw Error("cannot watch for signals: {}", system_error_text());
-  }
-  Signals(const Signals&) = delete;
-  Signals& operator=(const Signals&) = delete;
-  ~Signals() {
-    while (next()) {
-    }
-    pthread_sigmask(SIG_SETMASK, &original_, nullptr);
-  }
-
-  std::optional<signalfd_siginfo> next() const {
-    signalfd_siginfo signal{};
-    if (read(file_.get(), &signal, sizeof signal) != sizeof signal) return std::nullopt;
-    return signal;
-  }
-
-  int descriptor() const { return file_.get(); }
-  const sigset_t& original_mask() const { return original_; }
-
- private:
-  sigset_t original_{};
-  Descriptor file_;
-};
-
-/// Each traced process costs two descriptors.
-void allow_many_descriptors() {
-  rlimit limit{};
-  getrlimit(RLIMIT_NOFILE, &limit);
-  limit.rlim_cur = limit.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &limit);
-}
 
 /// Returns whether any child is left.
 bool reap_children(pid_t command, std::optional<int>& command_status) {
@@ -72,13 +26,19 @@ bool reap_children(pid_t command, std::optional<int>& command_status) {
 
 }  // namespace
 
-RunResult supervise(const std::vector<std::string>& command, Collector& collector,
+RunResult supervise(const std::vector<std::string>& command, const std::shared_ptr<SliceSink>& sink,
                     const std::function<void(std::string_view)>& tell) {
-  const Signals signals;
+  const Signals signals{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
+  std::size_t processes = 0;
+  Listener listener;
+  Collector collector(listener, [&](const std::string& /*service*/) {
+    ++processes;
+    return sink;
+  });
   // Orphans become our children, so we know when the last descendant has ended.
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   const pid_t child = spawn({.command = command,
-                             .environment = collector.environment(),
+                             .environment = listener.environment(),
                              .signal_mask = &signals.original_mask()});
   allow_many_descriptors();
 
@@ -111,7 +71,8 @@ RunResult supervise(const std::vector<std::string>& command, Collector& collecto
       tell("the command has ended; waiting for the traced processes that it left (Ctrl-C stops)");
     }
   }
-  return {status.value_or(0), collector.finish(), has_children && !interrupted};
+  collector.finish(TracedProcess::Parting::kCutShort);
+  return {status.value_or(0), processes, has_children && !interrupted};
 }
 
 }  // namespace heddle

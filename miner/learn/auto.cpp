@@ -40,6 +40,9 @@ Dfa from_transformer(const Corpus& corpus, const Sample& sample, const MiningOpt
 
 Dfa best_of_all_learners(const Corpus& corpus, const Sample& sample, const MiningOptions& options) {
   std::vector<std::function<Dfa()>> learners;
+  if (options.memory != nullptr && options.memory->unrefined) {
+    learners.emplace_back([&] { return project(*options.memory->unrefined, corpus.alphabet); });
+  }
   if (options.use_transformer)
     learners.emplace_back([&] { return from_transformer(corpus, sample, options); });
   learners.emplace_back([&] { return last_event_automaton(sample.tree); });
@@ -103,6 +106,8 @@ Learned learn_auto(const Corpus& corpus, const MiningOptions& options) {
     habits = polish(habits, sample, kSearchBudget).dfa;
     learned.dfa = generalize(habits, sample);
   }
+  if (options.memory != nullptr)
+    options.memory->unrefined = {.alphabet = corpus.alphabet, .dfa = habits};
   if (kept.has_values())
     learned.dfa = widen_by_values(cover(learned.dfa, kept), kept, sample, options.roles);
   return learned;

@@ -103,8 +103,7 @@ std::string additions_to(const Spec& base, const Model& mined, const Corpus& cor
 
 /// What the written rules bar needs no evidence.
 void trust_rules(Model& model, const Spec& spec) {
-  Alphabet alphabet = model.alphabet;
-  const Dfa rules = dfa_over(rules_of(spec), alphabet);
+  const Dfa rules = project(rules_of(spec), model.alphabet);
   Table<std::uint8_t> allowed(model.dfa.size(), model.dfa.event_count());
   using Pair = std::pair<StateId, StateId>;
   const auto note_end = [&](Pair at) {
@@ -126,9 +125,7 @@ void trust_rules(Model& model, const Spec& spec) {
 }  // namespace
 
 Mined mine_on(const Spec& base, const Corpus& corpus, const MiningOptions& options) {
-  Alphabet alphabet = corpus.alphabet;
-  alphabet.adopt(base.alphabet);
-  const Dfa rules = dfa_over(rules_of(base), alphabet);
+  const Dfa rules = project(rules_of(base), corpus.alphabet);
   Corpus lawful(corpus.alphabet);
   std::vector<TraceId> original;
   for (const TraceId trace : corpus.traces()) {

@@ -29,6 +29,19 @@ struct ForgeOptions {
   std::vector<Model> models;           ///< Ready-made ones.
 };
 
+struct Checkpoint {
+  Alphabet events;
+  std::vector<float> weights;  ///< The Transformer's.
+};
+
+/// What one round of mining leaves to the next, on a corpus that has changed meanwhile.
+struct Memory {
+  /// The automaton before refinement, since new traces may falsify a rule. Only a shorter
+  /// description replaces it.
+  std::optional<Model> unrefined;
+  Checkpoint checkpoint;
+};
+
 struct MiningOptions {
   std::string miner = "auto";
   std::uint64_t seed = 1;
@@ -38,6 +51,7 @@ struct MiningOptions {
   bool use_transformer = true;  ///< Whether `auto` does.
   ForgeOptions forge;
   Roles roles;
+  Memory* memory = nullptr;  ///< Read and updated.
   /// Told each stage as it begins, from any thread.
   std::function<void(std::string_view)> progress = [](std::string_view) {};
   /// Told what the user should know of the result.

@@ -1,19 +1,25 @@
 #include "model/model.h"
 
 #include "automata/minimize.h"
-#include "automata/product.h"
+#include "automata/paths.h"
 #include "core/identifiers.h"
+#include "core/text.h"
 
 namespace heddle {
 
 std::vector<std::string> state_names(const Model& model) {
   std::vector<std::string> names;
   Identifiers identifiers(Identifiers::kUnicode);
-  for (const std::optional<EventId>& event : entering_events(model.dfa)) {
-    names.push_back(event ? identifiers.make("after_", model.alphabet.name(*event))
-                          : identifiers.make("new", ""));
-  }
+  const ShortestPaths paths(model.dfa);
+  for (const std::optional<Edge>& edge : paths.last_edge)
+    names.push_back(edge ? identifiers.make("after_", model.alphabet.name(edge->event))
+                         : identifiers.make("new", ""));
   return names;
+}
+
+std::string describe_size(const Model& model) {
+  return fmt::format("{}, {}, {}", counted(model.dfa.size(), "state"),
+                     counted(model.dfa.edge_count(), "edge"), counted(model.rules.size(), "rule"));
 }
 
 std::optional<EventId> match_event(const Model& model, std::string_view name) {
@@ -27,6 +33,10 @@ std::optional<EventId> match_event(const Model& model, std::string_view name) {
 
 Dfa dfa_over(const Model& model, Alphabet& alphabet) {
   alphabet.adopt(model.alphabet);
+  return project(model, alphabet);
+}
+
+Dfa project(const Model& model, const Alphabet& alphabet) {
   Dfa dfa(alphabet.size());
   while (dfa.size() < model.dfa.size()) dfa.add_state();
   for (const StateId state : dfa.states()) dfa.set_accepting(state, model.dfa.accepting(state));

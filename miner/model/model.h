@@ -43,6 +43,9 @@ struct Model {
   std::string spec_text;
 };
 
+/// "3 states, 5 edges, 2 rules".
+std::string describe_size(const Model& model);
+
 /// The model's event that stands for the one of this name.
 std::optional<EventId> match_event(const Model& model, std::string_view name);
 
@@ -53,6 +56,8 @@ std::vector<std::string> state_names(const Model& model);
 /// that models of one protocol differ in as few lines as they can. Every state must be reachable.
 Model sorted_by_name(const Model& model);
 
+/// The model's automaton over just the events of `alphabet`.
+Dfa project(const Model& model, const Alphabet& alphabet);
 /// The model's automaton over `alphabet`, to which its events are added first.
 Dfa dfa_over(const Model& model, Alphabet& alphabet);
 

@@ -61,6 +61,30 @@ std::optional<std::size_t> quote_rule(const Monitor& monitor, TraceView trace, s
   return latest;
 }
 
+/// The trace up to the fault. A long one loses its loops, and so leads to the same state.
+std::vector<std::string> spell_path(const Monitor& monitor, TraceView trace, std::size_t position) {
+  constexpr std::size_t kLongestKept = 64;
+  constexpr std::size_t kFurthest = 65536;
+  const Dfa& dfa = monitor.model().dfa;
+  Trace path;
+  std::vector<StateId> states{position <= kFurthest ? kStart : kNoState};
+  std::size_t at = 0;
+  for (; at < position && states.back() != kNoState; ++at) {
+    const std::optional<EventId> known =
+        trace[at] != kGap ? monitor.known(trace[at]) : std::nullopt;
+    path.push_back(trace[at]);
+    states.push_back(known ? dfa.next(states.back(), *known) : kNoState);
+    if (position <= kLongestKept) continue;
+    states.erase(std::ranges::find(states, states.back()) + 1, states.end());
+    path.resize(states.size() - 1);
+  }
+  if (position - at > kLongestKept) path.push_back(kGap);
+  std::ranges::copy(trace.first(position).last(std::min(position - at, kLongestKept)),
+                    std::back_inserter(path));
+  if (position < trace.size()) path.insert(path.end(), {trace[position], kGap});
+  return monitor.alphabet().names(path);
+}
+
 Finding begin_finding(FindingKind kind, const Monitor& monitor, TraceView trace,
                       std::size_t position, const Origin& origin) {
   return {.kind = kind,
@@ -69,7 +93,8 @@ Finding begin_finding(FindingKind kind, const Monitor& monitor, TraceView trace,
                                            : std::string(kEndName),
           .where = origin.where,
           .function = origin.function,
-          .history = spell_history(trace.first(position), monitor.alphabet())};
+          .history = spell_history(trace.first(position), monitor.alphabet()),
+          .trace = spell_path(monitor, trace, position)};
 }
 
 void add_note(Finding& finding, const Origin& origin, std::string text) {

@@ -4,10 +4,12 @@
 
 namespace heddle {
 
+std::string Finding::key() const {
+  return fmt::format("{} {} {} {} {}", index(kind), service, protocol, event, where.text());
+}
+
 void FindingList::add(Finding finding) {
-  std::string key = fmt::format("{} {} {} {}", index(finding.kind), finding.protocol, finding.event,
-                                finding.where.text());
-  const auto [entry, is_new] = positions_.try_emplace(std::move(key), findings_.size());
+  const auto [entry, is_new] = positions_.try_emplace(finding.key(), findings_.size());
   if (is_new) {
     findings_.push_back(std::move(finding));
   } else {

@@ -37,6 +37,12 @@ struct Finding {
   std::vector<std::string> expected;
   std::string rule;
   std::uint64_t count = 1;
+  /// As much of the trace as shows the fault, with "..." for the rest.
+  std::vector<std::string> trace;
+  std::string service;  ///< Under a daemon.
+
+  /// Equal for the findings that are one fault in the source.
+  std::string key() const;
 };
 
 /// Findings in order of appearance. One fault in the source is one finding, with a count.

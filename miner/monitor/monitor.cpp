@@ -93,10 +93,11 @@ Fault Monitor::fault_at(Belief belief, std::size_t position) const {
   return fault;
 }
 
-std::vector<Fault> Monitor::judge(TraceView trace, std::span<const std::size_t> unfinished) {
+void Monitor::advance(TraceView trace, std::size_t offset, std::span<const std::size_t> unfinished,
+                      Belief& kept, std::vector<Fault>& faults) {
   const Dfa& dfa = model_.dfa;
-  std::vector<Fault> faults;
-  Belief belief{};
+  Belief belief = kept;
+  if (belief == kSpent) return;
   for (std::size_t i = 0; i < trace.size(); ++i) {
     const EventId event = trace[i];
     if (index(belief) < dfa.size() && index(event) < dfa.event_count()) [[likely]] {
@@ -113,23 +114,33 @@ std::vector<Fault> Monitor::judge(TraceView trace, std::span<const std::size_t> 
     }
     if (!std::binary_search(unfinished.begin(), unfinished.end(), i) ||
         !allows_call(belief, event)) {
-      faults.push_back(fault_at(belief, i));
+      faults.push_back(fault_at(belief, offset + i));
       faults.back().kind = kind_of(belief, event);
-      // Whatever else is done to a finished object is the same fault.
       if (faults.back().object_was_finished && faults.back().kind == FindingKind::kViolation) {
-        return faults;
+        kept = kSpent;
+        return;
       }
     }
     belief = recover(belief, event);
   }
-  const auto states = beliefs_[index(belief)];
-  const bool is_fragment = !trace.empty() && trace.front() == kGap;
-  if (!is_fragment && std::none_of(states.begin(), states.end(),
-                                   [&](StateId state) { return dfa.accepting(state); })) {
-    faults.push_back(fault_at(belief, trace.size()));
-    const bool sure = is_sure(belief, static_cast<EventId>(dfa.event_count()));
-    faults.back().kind = sure ? FindingKind::kLeak : FindingKind::kNovel;
-  }
+  kept = belief;
+}
+
+void Monitor::end(Belief belief, std::size_t length, std::vector<Fault>& faults) const {
+  if (belief == kSpent || std::ranges::any_of(beliefs_[index(belief)], [&](StateId state) {
+        return model_.dfa.accepting(state);
+      }))
+    return;
+  faults.push_back(fault_at(belief, length));
+  if (is_sure(belief, static_cast<EventId>(model_.dfa.event_count())))
+    faults.back().kind = FindingKind::kLeak;
+}
+
+std::vector<Fault> Monitor::judge(TraceView trace) {
+  std::vector<Fault> faults;
+  Belief belief{};
+  advance(trace, 0, {}, belief, faults);
+  if (trace.empty() || trace.front() != kGap) end(belief, trace.size(), faults);
   return faults;
 }
 

@@ -19,6 +19,9 @@ struct Fault {
 /// event is a fault only if it is one in all of them.
 class Monitor {
  public:
+  /// A set of the model's states. The first ones hold just the state of the same number.
+  enum class Belief : std::uint32_t {};
+
   explicit Monitor(Model model);
 
   const Model& model() const { return model_; }
@@ -27,9 +30,13 @@ class Monitor {
   Alphabet& alphabet() { return alphabet_; }
   const Alphabet& alphabet() const { return alphabet_; }
 
-  /// `unfinished` lists, in order, the positions of calls that never returned. Their events have
-  /// no outcome, and any will do.
-  std::vector<Fault> judge(TraceView trace, std::span<const std::size_t> unfinished = {});
+  std::vector<Fault> judge(TraceView trace);
+  /// The same in parts. `trace` begins at `offset` of the whole. `unfinished` lists, in order, its
+  /// calls that never returned: their events have no outcome, and any will do.
+  void advance(TraceView trace, std::size_t offset, std::span<const std::size_t> unfinished,
+               Belief& kept, std::vector<Fault>& faults);
+  /// For an object that was seen from its start.
+  void end(Belief belief, std::size_t length, std::vector<Fault>& faults) const;
 
   /// The model's event for one of `alphabet()`, if it has one.
   std::optional<EventId> known(EventId event) const;
@@ -38,9 +45,9 @@ class Monitor {
   const std::vector<Dfa>& formulas() const { return formulas_; }
 
  private:
-  /// A set of the model's states. The first ones hold just the state of the same number.
-  enum class Belief : std::uint32_t {};
   static constexpr Belief kImpossible{0xFFFF'FFFF};
+  /// The object was finished and then used. Whatever else is done to it is the same fault.
+  static constexpr Belief kSpent{0xFFFF'FFFE};
 
   Belief believe(std::vector<StateId> states);
   Belief step(Belief belief, EventId event);

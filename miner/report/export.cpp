@@ -9,6 +9,7 @@
 #include "model/fsm_format.h"
 #include "model/json_format.h"
 #include "model/spec_format.h"
+#include "report/page.h"
 #include "report/picture.h"
 #include "report/promela.h"
 
@@ -18,9 +19,9 @@ namespace {
 using Writer = std::string (*)(const Model&);
 
 Writer writer_for(const std::string& path) {
-  static const std::map<std::string, Writer> kWriters{{".json", to_json}, {".spec", to_spec},
-                                                      {".fsm", to_fsm},   {".dot", to_dot},
-                                                      {".svg", to_svg},   {".pml", to_promela}};
+  static const std::map<std::string, Writer> kWriters{
+      {".json", to_json}, {".spec", to_spec},   {".fsm", to_fsm},  {".dot", to_dot},
+      {".svg", to_svg},   {".pml", to_promela}, {".html", to_page}};
   const auto found = kWriters.find(format_of(path));
   if (found != kWriters.end() && !path.ends_with(".gz")) return found->second;
   std::vector<std::string> endings;
@@ -29,6 +30,10 @@ Writer writer_for(const std::string& path) {
 }
 
 }  // namespace
+
+std::string format_model(const Model& model, const std::string& path) {
+  return writer_for(path)(model);
+}
 
 void check_model_path(const std::string& path) {
   writer_for(path);
@@ -39,7 +44,7 @@ void write_model(const Model& model, std::span<const std::string> paths) {
   std::list<OutputFile> files;
   for (auto path = paths.begin(); path != paths.end(); ++path) {
     if (std::find(paths.begin(), path, *path) != path) continue;
-    files.emplace_back(*path).write(writer_for(*path)(model));
+    files.emplace_back(*path).write(format_model(model, *path));
   }
   for (OutputFile& file : files) file.commit();
 }

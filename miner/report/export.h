@@ -6,6 +6,9 @@
 
 namespace heddle {
 
+/// In the format that the ending of `path` names.
+std::string format_model(const Model& model, const std::string& path);
+
 /// Throws unless a model could be written to `path`, so that long work is not wasted on a typo.
 void check_model_path(const std::string& path);
 

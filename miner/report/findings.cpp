@@ -25,7 +25,7 @@ std::string to_diagnostic(const Finding& finding, bool fails) {
   return text;
 }
 
-std::string to_json_line(const Finding& finding) {
+std::string to_json_line(const Finding& finding, std::optional<std::int64_t> id) {
   using Json = nlohmann::ordered_json;
   Json json{{"kind", kFindingKindNames[index(finding.kind)]},
             {"protocol", finding.protocol},
@@ -38,12 +38,44 @@ std::string to_json_line(const Finding& finding) {
             {"history", finding.history},
             {"expected", finding.expected},
             {"rule", finding.rule},
-            {"count", finding.count}};
+            {"trace", finding.trace}};
+  if (!finding.service.empty()) json["service"] = finding.service;
+  if (id) json["id"] = *id;
   if (const auto& note = finding.note) {
     json["note"] = {
         {"file", note->where.file}, {"line", note->where.line}, {"message", note->text}};
   }
+  json["count"] = finding.count;
   return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+Finding parse_finding(std::string_view line, const Location& where) {
+  using Json = nlohmann::json;
+  try {
+    const Json json = Json::parse(line);
+    const auto* const kind =
+        std::ranges::find(kFindingKindNames, json.at("kind").get<std::string>());
+    if (kind == kFindingKindNames.end())
+      throw Error(where, "{} is no kind of finding", json["kind"].dump());
+    Finding finding{static_cast<FindingKind>(kind - kFindingKindNames.begin()),
+                    json.at("protocol"),
+                    json.at("event"),
+                    {json.at("file"), json.at("line"), json.at("column")},
+                    json.at("function"),
+                    json.at("message"),
+                    std::nullopt,
+                    json.at("history"),
+                    json.at("expected"),
+                    json.at("rule"),
+                    json.at("count"),
+                    json.at("trace"),
+                    json.value("service", "")};
+    if (const auto note = json.find("note"); note != json.end())
+      finding.note = {{note->at("file"), note->at("line")}, note->at("message")};
+    return finding;
+  } catch (const Json::exception& error) {
+    throw Error(where, "this is not a line of findings.jsonl: {}", error.what());
+  }
 }
 
 std::string summarize(const std::vector<Finding>& findings) {

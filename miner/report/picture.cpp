@@ -51,6 +51,11 @@ Descriptor scratch_file() {
 
 }  // namespace
 
+std::string state_class(StateId state) { return fmt::format("s{}", index(state)); }
+std::string arrow_class(StateId from, StateId to) {
+  return fmt::format("s{}_{}", index(from), index(to));
+}
+
 std::string to_dot(const Model& model) {
   const Lines lines = fold_edges(model.dfa);
   const std::vector<std::string> names = state_names(model);
@@ -65,13 +70,15 @@ std::string to_dot(const Model& model) {
       escape(model.protocol));
   for (const StateId state : model.dfa.states()) {
     const auto loops = lines.find({state, state});
-    text += fmt::format("  S{} [label=\"{}\\n{}\"{}];\n", index(state), escape(names[index(state)]),
+    text += fmt::format("  S{} [class={}, label=\"{}\\n{}\"{}];\n", index(state),
+                        state_class(state), escape(names[index(state)]),
                         loops != lines.end() ? list_events(model, state, loops->second, "↻ ") : "",
                         model.dfa.accepting(state) ? ", peripheries=2" : "");
   }
   for (const auto& [ends, events] : lines) {
     if (ends.first == ends.second) continue;
-    text += fmt::format("  S{} -> S{} [label=\"{}\"];\n", index(ends.first), index(ends.second),
+    text += fmt::format("  S{} -> S{} [class={}, label=\"{}\"];\n", index(ends.first),
+                        index(ends.second), arrow_class(ends.first, ends.second),
                         list_events(model, ends.first, events, " "));
   }
   return text + "}\n";

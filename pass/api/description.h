@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -18,7 +19,7 @@ struct ObjectSource {
   unsigned element = 0;   ///< The 1 of `*arg0[1]`.
 };
 
-enum class Role : std::uint8_t { kUse, kCreate, kDestroy };
+enum class Role : std::uint8_t { kUse, kCreate, kDestroy, kLock, kUnlock };
 
 /// Turns a result or an argument into a name.
 struct Naming {
@@ -81,6 +82,8 @@ struct Protocol {
   /// The width of an integer handle behind `*argN`, where the description gives it.
   std::optional<unsigned> handle_bits;
   Location where;
+
+  bool has_role(Role role) const { return std::ranges::count(calls, role, &Call::role) > 0; }
 };
 
 using Description = std::vector<Protocol>;

@@ -97,7 +97,7 @@ Label parse_label(const toml::node& node) {
   return {*argument, parse_naming(entry->second, "label")};
 }
 
-/// The outcomes of a create that did not fail.
+/// The outcomes of a create or a lock that did not fail.
 std::optional<Names> successes(const Call& call) {
   if (!call.outcome) return std::nullopt;
   const Names& names = call.outcome->names;
@@ -110,7 +110,7 @@ std::optional<Names> successes(const Call& call) {
   });
   if (!good.empty()) return good;
   if (call.object.kind == ObjectSource::Kind::kReturn) return std::nullopt;
-  throw Error(call.where, "no outcome of '{}' is named OK; say with 'when' which ones create",
+  throw Error(call.where, "no outcome of '{}' is named OK; say with 'when' which ones succeed",
               call.function);
 }
 
@@ -143,7 +143,8 @@ Call parse_call(const toml::key& function, const toml::node& node) {
   if (object == nullptr) throw Error(call.where, "'{}' has no 'object'", call.function);
   call.object = parse_object(*object);
   if (const toml::node* role = table.get("role")) {
-    call.role = static_cast<Role>(choose(*role, "role", {"use", "create", "destroy"}));
+    call.role =
+        static_cast<Role>(choose(*role, "role", {"use", "create", "destroy", "lock", "unlock"}));
   }
   if (call.role == Role::kDestroy && call.object.kind == ObjectSource::Kind::kReturn) {
     throw Error(place(*object), "a destroy cannot return the object that it ends");
@@ -154,8 +155,12 @@ Call parse_call(const toml::key& function, const toml::node& node) {
   }
   if (const toml::node* when = table.get("when")) {
     call.when = parse_when(*when, call);
-  } else if (call.role == Role::kCreate) {
+  } else if (call.role == Role::kCreate || call.role == Role::kLock) {
     call.when = successes(call);
+  }
+  if (call.role == Role::kUnlock &&
+      (call.outcome || call.object.kind == ObjectSource::Kind::kReturn)) {
+    throw Error(call.where, "an unlock is recorded before the call, so it has no result");
   }
   call.nested = flag(table, "nested");
   call.pure = flag(table, "pure");

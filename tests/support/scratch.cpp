@@ -42,10 +42,12 @@ std::vector<std::string> Scratch::lines(std::string_view name) const {
   return found;
 }
 
+std::vector<std::string> Scratch::shell(const std::string& script) const {
+  return {"bash", "-c", R"(cd "$1"; PATH="$2:$PATH"; )" + script, "bash", folder_, HEDDLE_BIN_DIR};
+}
+
 Outcome Scratch::run(const std::string& script) const {
-  const std::string setup = R"(cd "$1"; PATH="$2:$PATH"; exec </dev/null >.out 2>.err; )";
-  const int status =
-      wait_for(spawn({.command = {"bash", "-c", setup + script, "bash", folder_, HEDDLE_BIN_DIR}}));
+  const int status = wait_for(spawn({.command = shell("exec </dev/null >.out 2>.err; " + script)}));
   return {status, read(".out"), read(".err")};
 }
 

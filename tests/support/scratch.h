@@ -30,7 +30,8 @@ class Scratch {
   /// The lines of a file that are neither empty nor comments.
   std::vector<std::string> lines(std::string_view name) const;
 
-  /// Runs a bash script here, with `heddle` on the PATH.
+  /// The command that runs a bash script here, with `heddle` on the PATH.
+  std::vector<std::string> shell(const std::string& script) const;
   Outcome run(const std::string& script) const;
 
   /// As `run`, but throws if the script fails, and returns what it printed.

@@ -8,6 +8,7 @@
 
 #include "learn/options.h"
 #include "rules/formulas.h"
+#include "service/daemon.h"
 #include "traces/read.h"
 
 namespace heddle::cli {
@@ -76,6 +77,32 @@ struct EvalArguments {
   bool json = false;
 };
 int eval(const EvalArguments& arguments);
+
+struct DiffArguments {
+  std::string before;
+  std::string after;
+};
+int diff(const DiffArguments& arguments);
+
+struct DaemonArguments {
+  DaemonOptions options;
+  Words models;
+};
+int daemon(const DaemonArguments& arguments);
+
+/// Of the commands that talk to a daemon.
+struct ControlArguments {
+  std::string state;
+  std::multimap<std::string, std::string> parameters;
+  Words outputs;
+  bool json = false;
+};
+int status(const ControlArguments& arguments);
+int fetch(const ControlArguments& arguments);
+int promote(const ControlArguments& arguments);
+int rollback(const ControlArguments& arguments);
+int accept(const ControlArguments& arguments);
+int tracing(const ControlArguments& arguments);
 
 struct ExportArguments {
   std::string model;

@@ -8,7 +8,7 @@ namespace heddle::cli {
 
 void tell(std::string_view message) {
   std::fflush(stdout);
-  fmt::print(stderr, "heddle: {}\n", message);
+  std::fputs(fmt::format("heddle: {}\n", message).c_str(), stderr);
 }
 
 Progress::Progress(std::string_view stage)
@@ -30,11 +30,6 @@ MiningOptions Progress::follow(MiningOptions options) {
   options.progress = [this](std::string_view stage) { set(stage); };
   options.note = tell;
   return options;
-}
-
-std::string describe_size(const Model& model) {
-  return fmt::format("{}, {}, {}", counted(model.dfa.size(), "state"),
-                     counted(model.dfa.edge_count(), "edge"), counted(model.rules.size(), "rule"));
 }
 
 int report_findings(const FindingList& findings, const ReportArguments& arguments,

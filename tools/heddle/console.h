@@ -30,9 +30,6 @@ class Progress {
   std::jthread ticker_;
 };
 
-/// "3 states, 5 edges, 2 rules".
-std::string describe_size(const Model& model);
-
 /// Prints the findings on `stream`, writes their file, and returns the exit status.
 int report_findings(const FindingList& findings, const ReportArguments& arguments,
                     std::FILE* stream);

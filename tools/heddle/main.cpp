@@ -28,7 +28,10 @@ class CommandLine {
     add_rules();
     add_check();
     add_eval();
+    add_diff();
     add_export();
+    add_daemon();
+    add_controls();
   }
 
   int execute(int count, char** words) {
@@ -220,8 +223,86 @@ class CommandLine {
     add_repeated(command, "-o,--output", export_.outputs, kOutputHelp, "FILE")->required();
   }
 
+  void add_diff() {
+    CLI::App& command =
+        add_command("diff", "Show what each of two models allows that the other does not",
+                    "heddle diff old.json new.json", diff, diff_);
+    command.add_option("old", diff_.before, "What only this one allows is marked -")->required();
+    command.add_option("new", diff_.after, "What only this one allows is marked +")->required();
+  }
+
+  void add_daemon() {
+    CLI::App& command =
+        add_command("daemon", "Learn from running services and check them",
+                    "heddle daemon --state state --socket /run/heddle.sock --http 127.0.0.1:7464",
+                    daemon, daemon_);
+    DaemonOptions& options = daemon_.options;
+    command.add_option("--state", options.state, "The folder for models and findings")
+        ->required()
+        ->option_text("DIR");
+    command
+        .add_option("--socket", options.socket,
+                    "Programs with HEDDLE_SOCKET=PATH attach; DIR/heddle.sock by default")
+        ->option_text("PATH");
+    command.add_option("--group", options.group, "Let this group's programs attach, too")
+        ->option_text("NAME");
+    command
+        .add_option("--http", options.http,
+                    "Serve the page, /metrics and /api; a port alone means loopback")
+        ->option_text("HOST:PORT");
+    add_repeated(command, "--allow-host", options.allowed_hosts,
+                 "A name by which it is reached. May repeat", "NAME");
+    add_repeated(command, "--check", daemon_.models,
+                 "A model to enforce, besides the promoted ones. May repeat", "MODEL");
+    add_mining_options(command, options.mining);
+  }
+
+  void add_controls() {
+    const auto add_control = [&](const char* name, const char* summary, const char* rest,
+                                 int (*run)(const ControlArguments&)) -> CLI::App& {
+      CLI::App& command = add_command(
+          name, summary, fmt::format("heddle {} --state state{}", name, rest), run, control_);
+      command.add_option("--state", control_.state, "The running daemon's folder")
+          ->required()
+          ->option_text("DIR");
+      return command;
+    };
+    const auto add_parameter = [&](CLI::App& command, const std::string& name, const char* help) {
+      return command.add_option_function<std::string>(
+          name,
+          [this, name](const std::string& value) {
+            control_.parameters.emplace(name.substr(name.find_first_not_of('-')), value);
+          },
+          help);
+    };
+    const char* const protocol = "SERVICE/PROTOCOL, or PROTOCOL if only one service has it";
+    add_control("status", "Show a daemon's services, versions, drift and findings", "", status)
+        .add_flag("--json", control_.json, "Print one JSON object");
+    CLI::App& fetching =
+        add_control("fetch", "Write one of a daemon's models", " server/stmt -o stmt.spec", fetch);
+    add_parameter(fetching, "protocol", protocol);
+    add_parameter(fetching, "--version", "A number, enforced, or learned, which is the default");
+    add_repeated(fetching, "-o,--output", control_.outputs, kOutputHelp, "FILE")->required();
+    CLI::App& promoting =
+        add_control("promote", "Have a daemon enforce a model", " server/stmt", promote);
+    add_parameter(promoting, "protocol", protocol);
+    add_parameter(promoting, "--version", "The latest learned one by default");
+    add_parameter(add_control("rollback", "Undo the latest promotion", " server/stmt", rollback),
+                  "protocol", protocol);
+    add_parameter(add_control("accept", "Allow what a finding reports", " 3", accept), "id",
+                  "The finding's")
+        ->required();
+    CLI::App& switching =
+        add_control("tracing", "Switch a service's tracing on or off, or sample it",
+                    " server on --sample 100", tracing);
+    add_parameter(switching, "service", "Its name")->required();
+    add_parameter(switching, "switch", "")->check(CLI::IsMember({"on", "off"}));
+    add_parameter(switching, "--sample", "Trace one object in this many")
+        ->check(CLI::Range(1, 1'000'000));
+  }
+
   static constexpr const char* kOutputHelp =
-      "A file to write; its ending picks .json, .spec, .fsm, .dot, .svg or .pml. May repeat";
+      "A file to write; its ending picks .json, .spec, .fsm, .dot, .svg, .pml or .html. May repeat";
 
   CLI::App app_{"Learns how a C or C++ API is meant to be used, and holds programs to it.",
                 "heddle"};
@@ -233,7 +314,10 @@ class CommandLine {
   RulesArguments rules_;
   CheckArguments check_;
   EvalArguments eval_;
+  DiffArguments diff_;
   ExportArguments export_;
+  DaemonArguments daemon_;
+  ControlArguments control_;
 };
 
 }  // namespace

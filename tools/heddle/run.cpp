@@ -1,3 +1,4 @@
+#include <list>
 #include <map>
 
 #include "console.h"
@@ -8,6 +9,7 @@
 #include "model/model_file.h"
 #include "report/export.h"
 #include "report/findings.h"
+#include "report/page.h"
 
 namespace heddle::cli {
 namespace {
@@ -27,8 +29,8 @@ std::string list_unmatched(const ProtocolInfo& protocol) {
   return listed_briefly(calls);
 }
 
-Error no_events(const Catalog& catalog, const CollectionSummary& collection) {
-  if (collection.processes == 0) {
+Error no_events(const Catalog& catalog, const RunResult& result) {
+  if (result.processes == 0) {
     return Error("no events: no instrumented program ran; build it with $(heddle flags --api API)");
   }
   Words unmatched;
@@ -42,11 +44,11 @@ Error no_events(const Catalog& catalog, const CollectionSummary& collection) {
                listed(unmatched));
 }
 
-void report_losses(const RunResult& result) {
-  for (const std::string& trouble : result.collection.troubles) tell("error: " + trouble);
-  if (result.collection.lost_events > 0) {
+void report_losses(const RunResult& result, const Recording& recording) {
+  for (const std::string& trouble : recording.troubles) tell("error: " + trouble);
+  if (recording.lost_events > 0) {
     tell(fmt::format("warning: lost {}; no object is judged across a loss",
-                     counted(result.collection.lost_events, "event")));
+                     counted(recording.lost_events, "event")));
   }
   if (result.left_processes_running) {
     tell("warning: the command left processes running; what they start from now on is not traced");
@@ -88,44 +90,59 @@ int run(const RunArguments& arguments) {
   const fs::path folder = arguments.folder;
   prepare_folder(folder);
 
-  Catalog catalog;
-  Recording recording;
-  Collector collector(catalog, recording);
-  const RunResult result = supervise(arguments.command, collector, tell);
-  report_losses(result);
-
+  const auto sink = std::make_shared<Recording>();
+  const RunResult result = supervise(arguments.command, sink, tell);
+  const Recording& recording = *sink;
+  const Catalog& catalog = recording.catalog;
+  report_losses(result, recording);
   auto enforced = assign_models(std::move(models), arguments.models, catalog, recording);
   const bool checked_nothing = enforced.empty() && !arguments.models.empty();
   Progress progress("writing traces");
   FindingList findings;
-  bool saw_events = false;
+  std::list<Model> shown;
+  std::vector<Section> sections;
   for (const ProtocolId protocol : catalog.protocols()) {
     const ProtocolRecording* const objects = recording.of(protocol);
     if (objects == nullptr) continue;
-    saw_events = true;
     const ProtocolInfo& info = catalog[protocol];
     write_traces(*objects, catalog, folder / (info.name + ".traces"));
-    const std::optional<Model> model = analyze(*objects, protocol, catalog, enforced[protocol],
+    const std::optional<Model> model = analyze(recording, protocol, enforced[protocol],
                                                progress.follow(arguments.mining), findings);
     if (model) save_model(*model, folder / (info.name + ".json"), arguments.models);
     tell(fmt::format("{}: {} on {}; {}", info.name, counted(objects->event_count, "event"),
                      counted(objects->object_count, "object"),
                      model ? "learned " + describe_size(*model) : "nothing was fit to learn from"));
+    Section& section = sections.emplace_back(info.name);
+    section.facts = {{"events", with_commas(objects->event_count)},
+                     {"objects", with_commas(objects->object_count)},
+                     {"never matched", list_unmatched(info)}};
+    if (!enforced[protocol].empty() || model) {
+      section.model =
+          &shown.emplace_back(enforced[protocol].empty() ? *model : enforced[protocol].front());
+      section.facts.emplace_back(enforced[protocol].empty() ? "learned model" : "checked model",
+                                 describe_size(*section.model));
+      section.picture = to_inline_svg(*section.model);
+    }
+    std::ranges::copy_if(findings.all(), std::back_inserter(section.findings),
+                         [&](const Finding& finding) { return finding.protocol == info.name; });
     if (const std::string calls = list_unmatched(info); !calls.empty()) {
       tell(fmt::format("{}: never matched: {}", info.name, calls));
     }
   }
 
+  const bool saw_events = !sections.empty();
+  write_file(folder / "report.html",
+             to_page("Heddle: " + summarize(findings.all()), sections, {.shows_sources = true}));
   const int status =
       report_findings(findings, {arguments.fail_on, folder / "findings.jsonl"}, stderr);
   if (saw_events) {
     tell(summarize(findings.all()));
   } else {
-    fmt::print(stderr, "{}\n", no_events(catalog, result.collection).diagnostic());
+    fmt::print(stderr, "{}\n", no_events(catalog, result).diagnostic());
   }
   if (result.status != 0) return result.status;
   if (status != kConforms) return status;
-  const bool incomplete = !saw_events || checked_nothing || !result.collection.troubles.empty();
+  const bool incomplete = !saw_events || checked_nothing || !recording.troubles.empty();
   return incomplete ? kBadInput : kConforms;
 }
 

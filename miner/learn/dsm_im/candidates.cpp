@@ -117,11 +117,15 @@ std::vector<Dfa> cluster_candidates(const Corpus& corpus, const Adjacency& pairs
   std::optional<Predictor> predictor;
   std::vector<Piece> sample;
   options.progress("training the Transformer");
-  tbb::parallel_invoke([&] { predictor.emplace(corpus, options.seed); },
-                       [&] {
-                         sample = limit_length(sample_covering_pairs(corpus, pairs),
-                                               kMostCoordinates / (2 * event_count + 1));
-                       });
+  tbb::parallel_invoke(
+      [&] {
+        predictor.emplace(corpus, options.seed,
+                          options.memory != nullptr ? &options.memory->checkpoint : nullptr);
+      },
+      [&] {
+        sample = limit_length(sample_covering_pairs(corpus, pairs),
+                              kMostCoordinates / (2 * event_count + 1));
+      });
 
   options.progress("clustering its states");
   const Points all = describe_prefixes(sample, *predictor, event_count, options.history);

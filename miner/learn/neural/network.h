@@ -29,6 +29,12 @@ class Network {
 
   /// For each input, the natural logarithm of each token's chance to follow it.
   virtual std::vector<float> predict(const Batch& batch) = 0;
+
+  virtual std::vector<float> weights() const = 0;
+  /// Takes over the weights of a network of `old_count` tokens. `old_tokens` says which of those
+  /// each token is, or `kNoTarget` for a new one. False if the weights do not fit.
+  virtual bool resume(const std::vector<float>& weights, std::int64_t old_count,
+                      const std::vector<std::int64_t>& old_tokens) = 0;
 };
 
 /// Exported under `kFactoryName`. The caller owns the result.

@@ -75,9 +75,19 @@ std::vector<Window> training_windows(const Corpus& corpus, Random& random) {
   return windows;
 }
 
+bool resume(neural::Network& network, const Checkpoint& checkpoint, const Alphabet& alphabet) {
+  std::vector<std::int64_t> old_tokens;
+  for (const std::string& name : alphabet.names()) {
+    const auto old = checkpoint.events.find(name);
+    old_tokens.push_back(old ? static_cast<std::int64_t>(*old) : neural::kNoTarget);
+  }
+  old_tokens.push_back(static_cast<std::int64_t>(checkpoint.events.size()));
+  return network.resume(checkpoint.weights, old_tokens.back() + 1, old_tokens);
+}
+
 }  // namespace
 
-Predictor::Predictor(const Corpus& corpus, std::uint64_t seed)
+Predictor::Predictor(const Corpus& corpus, std::uint64_t seed, Checkpoint* checkpoint)
     : event_count_(corpus.alphabet.size()) {
   const auto make_network = reinterpret_cast<neural::Factory>(
       load_module_symbol("libheddle_neural.so", neural::kFactoryName));
@@ -87,7 +97,9 @@ Predictor::Predictor(const Corpus& corpus, std::uint64_t seed)
   std::vector<Window> windows = training_windows(corpus, random);
   std::size_t tokens = 0;
   for (const Window& window : windows) tokens += window.length;
-  const std::size_t steps = std::clamp(kEpochs * tokens / kBatchTokens, kFewestSteps, kMostSteps);
+  const bool is_resumed = checkpoint != nullptr && resume(*network_, *checkpoint, corpus.alphabet);
+  const std::size_t steps =
+      std::clamp(kEpochs * tokens / kBatchTokens, kFewestSteps, kMostSteps) / (is_resumed ? 3 : 1);
 
   for (std::size_t step = 0; step < steps; ++step) {
     std::vector<Window> drawn;
@@ -99,6 +111,7 @@ Predictor::Predictor(const Corpus& corpus, std::uint64_t seed)
     network_->train(make_batch(drawn, event_count_),
                     kLearningRate * std::min(1.0, 2 * (1 - progress)));
   }
+  if (checkpoint != nullptr) *checkpoint = {corpus.alphabet, network_->weights()};
 }
 
 std::vector<std::vector<float>> Predictor::predict(std::span<const Piece> pieces) {

@@ -26,8 +26,8 @@ class Transformer final : public Network {
   Transformer(std::int64_t tokens, std::int64_t context, std::uint64_t seed)
       : generator_(at::detail::createCPUGenerator(seed)) {
     at::set_num_threads(1);
-    token_embedding_ = weights(tokens, kWidth, 1);
-    position_embedding_ = weights(context, kWidth, 0.3);
+    token_embedding_ = draw(tokens, kWidth, 1);
+    position_embedding_ = draw(context, kWidth, 0.3);
     for (int layer = 0; layer < kLayers; ++layer) {
       blocks_.push_back({linear(kWidth, 3 * kWidth), linear(kWidth, kWidth),
                          linear(kWidth, kHidden), linear(kHidden, kWidth)});
@@ -54,6 +54,40 @@ class Transformer final : public Network {
     return {chances.data_ptr<float>(), chances.data_ptr<float>() + chances.numel()};
   }
 
+  std::vector<float> weights() const override {
+    std::vector<float> all;
+    for (const Tensor& parameter : parameters_)
+      all.insert(all.end(), parameter.data_ptr<float>(),
+                 parameter.data_ptr<float>() + parameter.numel());
+    return all;
+  }
+
+  bool resume(const std::vector<float>& weights, std::int64_t old_count,
+              const std::vector<std::int64_t>& old_tokens) override {
+    const torch::NoGradGuard no_gradients;
+    const auto tokens = static_cast<std::int64_t>(old_tokens.size());
+    if (static_cast<std::int64_t>(weights.size() - this->weights().size()) !=
+        (old_count - tokens) * (2 * kWidth + 1))
+      return false;
+    const Tensor all = torch::tensor(weights);
+    std::int64_t offset = 0;
+    for (std::size_t i = 0; i < parameters_.size(); ++i) {
+      // Tokens are the rows of the first parameter, and the columns of the last two.
+      const bool is_by_token = i == 0 || i + 2 >= parameters_.size();
+      const std::int64_t axis = i == 0 ? 0 : 1;
+      std::vector<std::int64_t> shape = parameters_[i].sizes().vec();
+      if (is_by_token) shape[axis] = old_count;
+      const Tensor old = all.narrow(0, offset, shape[0] * shape[1]).view(shape);
+      offset += old.numel();
+      if (!is_by_token) parameters_[i].copy_(old);
+      for (std::int64_t token = 0; is_by_token && token < tokens; ++token) {
+        if (old_tokens[token] != kNoTarget)
+          parameters_[i].select(axis, token).copy_(old.select(axis, old_tokens[token]));
+      }
+    }
+    return true;
+  }
+
  private:
   struct Linear {
     Tensor weight, bias;
@@ -63,13 +97,13 @@ class Transformer final : public Network {
     Linear query_key_value, attention_output, expand, contract;
   };
 
-  Tensor weights(std::int64_t rows, std::int64_t columns, double scale) {
+  Tensor draw(std::int64_t rows, std::int64_t columns, double scale) {
     parameters_.push_back((torch::randn({rows, columns}, generator_) * scale).requires_grad_());
     return parameters_.back();
   }
 
   Linear linear(std::int64_t inputs, std::int64_t outputs) {
-    return {weights(inputs, outputs, 0.7 / std::sqrt(inputs)), weights(1, outputs, 0)};
+    return {draw(inputs, outputs, 0.7 / std::sqrt(inputs)), draw(1, outputs, 0)};
   }
 
   static Tensor normalize(const Tensor& input) { return torch::layer_norm(input, {kWidth}); }

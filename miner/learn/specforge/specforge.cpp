@@ -65,10 +65,7 @@ Learned learn_specforge(const Corpus& corpus, const MiningOptions& options) {
                    {"pessimistic TEMI", [&] { return learn_temi(corpus, contracts, false); }}});
   }
   for (const Model& model : options.forge.models) {
-    miners.emplace_back(model.protocol, [&] {
-      Alphabet alphabet = corpus.alphabet;
-      return to_nfa(dfa_over(model, alphabet));
-    });
+    miners.emplace_back(model.protocol, [&] { return to_nfa(project(model, corpus.alphabet)); });
   }
   std::vector<std::optional<Nfa>> results(miners.size());
   tbb::parallel_for(std::size_t{0}, miners.size(), [&](std::size_t i) {

@@ -52,7 +52,7 @@ TEST(Automata, MinimizingLeavesOneStateForEachResidual) {
     }
     ASSERT_EQ(minimal.size(), residuals.size());
     for (const Trace& trace : traces) ASSERT_EQ(minimal.accepts(trace), dfa.accepts(trace));
-    ASSERT_EQ(minimize(intersect(dfa, unite(dfa, random_dfa(random, 4, kEvents)))), minimal);
+    ASSERT_EQ(minimize(subtract(dfa, subtract(random_dfa(random, 4, kEvents), dfa))), minimal);
   }
 }
 
@@ -63,11 +63,9 @@ TEST(Automata, ProductsAndShortestWitnessesAgreeWithEnumeration) {
     const Dfa a = random_dfa(random, 3, kEvents);
     const Dfa b = random_dfa(random, 3, kEvents);
     const Dfa both = intersect(a, b);
-    const Dfa either = unite(a, b);
     std::optional<Trace> shortest;
     for (const Trace& trace : traces) {
       ASSERT_EQ(both.accepts(trace), a.accepts(trace) && b.accepts(trace));
-      ASSERT_EQ(either.accepts(trace), a.accepts(trace) || b.accepts(trace));
       if (!shortest && a.accepts(trace) && !b.accepts(trace)) shortest = trace;
     }
     ASSERT_EQ(find_difference(a, b), shortest);

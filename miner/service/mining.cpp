@@ -1,0 +1,135 @@
+#include "service/mining.h"
+
+#include <sys/resource.h>
+
+#include "engine/material_format.h"
+
+namespace heddle {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = Student::Clock;
+
+constexpr auto kPause = 50ms;
+/// A kill loses no more of the corpus than this.
+constexpr auto kSaveInterval = 30s;
+constexpr auto kRetryInterval = 1s;
+constexpr int kNiceness = 10;
+
+}  // namespace
+
+Mining::Mining(Database& database, Registry& registry, MiningOptions options)
+    : database_(database), registry_(registry), options_(std::move(options)) {
+  for (Registry::Protocol* protocol : registry.protocols()) {
+    const Track& track = protocol->track;
+    for (const Database::Row& row :
+         database.run("SELECT corpus, checkpoint FROM studies WHERE service = ? AND protocol = ?",
+                      {track.service.name, track.protocol})) {
+      desks_.try_emplace(protocol, Student(track.protocol, track.standards()->learned.get(),
+                                           decode_material(row[0]), decode_memory(row[1])));
+    }
+  }
+  thread_ = std::jthread([this](const std::stop_token& stop) { work(stop); });
+}
+
+std::string Mining::failure() const {
+  const std::scoped_lock lock(mutex_);
+  return failure_;
+}
+
+void Mining::work(const std::stop_token& stop) {
+  // On Linux this is the thread's own, and TBB's workers inherit it.
+  setpriority(PRIO_PROCESS, 0, std::max(kNiceness, getpriority(PRIO_PROCESS, 0)));
+  for (bool is_last = false; !is_last;) {
+    is_last = stop.stop_requested();
+    gather();
+    const bool has_studied = !is_last && study_one();
+    for (auto& [protocol, desk] : desks_) save(*protocol, desk, is_last);
+    if (!has_studied && !is_last) std::this_thread::sleep_for(kPause);
+  }
+}
+
+void Mining::gather() {
+  for (Registry::Protocol* protocol : registry_.protocols()) {
+    auto desk = desks_.find(protocol);
+    if (desk == desks_.end())
+      desk = desks_.try_emplace(protocol, Student(protocol->track.protocol, nullptr)).first;
+    Student& student = desk->second.student;
+    try {
+      if (const std::optional<Material> batch = protocol->track.take_batch()) {
+        desk->second.is_saved = false;
+        student.absorb(*batch, Clock::now());
+      }
+    } catch (const Error& error) {
+      registry_.tell(
+          fmt::format("{}: cannot learn from a batch: {}", protocol->title(), error.what()));
+    }
+    const Clock::time_point now = Clock::now();
+    protocol->seconds_behind =
+        std::chrono::duration<double>(now - student.behind_since().value_or(now)).count();
+  }
+}
+
+bool Mining::study_one() {
+  const Clock::time_point now = Clock::now();
+  const auto most_urgent = std::ranges::max_element(desks_, {}, [&](const auto& entry) {
+    return std::pair(entry.second.student.need(now), now - entry.second.studied_at);
+  });
+  if (most_urgent == desks_.end()) return false;
+  auto& [protocol, desk] = *most_urgent;
+  const Student::Need need = desk.student.need(now);
+  if (need == Student::Need::kNone) return false;
+  desk.studied_at = now;
+  FindingList deviants;
+  try {
+    desk.unsaved_model = desk.student.study(need, options_, deviants);
+  } catch (const std::exception& error) {
+    registry_.tell(fmt::format("{}: cannot mine: {}", protocol->title(), error.what()));
+    return false;
+  }
+  ++protocol->rounds;
+  desk.is_saved = false;
+  desk.saved_at = {};
+  // What an enforced model allows is no deviation, however rare.
+  const std::shared_ptr<const Standards> standards = protocol->track.standards();
+  for (Finding finding : deviants.all()) {
+    finding.service = protocol->track.service.name;
+    if (!protocol->track.is_judged &&
+        !standards->accepted.contains({finding.event, finding.function}))
+      registry_.report(std::move(finding));
+  }
+  return true;
+}
+
+void Mining::save(Registry::Protocol& protocol, Desk& desk, bool is_last) {
+  const Clock::time_point now = Clock::now();
+  if (desk.is_saved || (now - desk.saved_at < kSaveInterval && !is_last)) return;
+  std::string failure;
+  try {
+    const std::string corpus = encode(desk.student.material());
+    const std::string checkpoint = encode(desk.student.memory());
+    // The corpus goes first, so that no model is stored without what it was learned from.
+    database_.transact(false, [&] {
+      database_.run("INSERT OR REPLACE INTO studies VALUES (?, ?, ?, ?)",
+                    {protocol.track.service.name, protocol.track.protocol, Database::Blob{corpus},
+                     Database::Blob{checkpoint}});
+    });
+    if (const auto number = desk.unsaved_model ? protocol.versions.add_learned(*desk.unsaved_model)
+                                               : std::nullopt) {
+      registry_.tell(fmt::format("{}: learned version {}: {}", protocol.title(), *number,
+                                 describe_size(*desk.unsaved_model)));
+    }
+    desk.unsaved_model.reset();
+    desk.is_saved = true;
+    desk.saved_at = now;
+  } catch (const Error& error) {
+    failure = error.diagnostic();
+    desk.saved_at = now - kSaveInterval + kRetryInterval;
+    if (this->failure().empty())
+      registry_.tell(failure + "; what is learned waits in memory until it can be stored");
+  }
+  const std::scoped_lock lock(mutex_);
+  failure_ = failure;
+}
+
+}  // namespace heddle
