@@ -11,12 +11,13 @@ cd "$(dirname "$0")"
 
 packages=(
   g++ cmake ninja-build clang-19 llvm-19-dev libclang-19-dev graphviz fonts-liberation
+  libclang-cpp19-dev libclang-rt-19-dev clang-22 llvm-22-dev libclang-22-dev
   libabsl-dev libcli11-dev libfmt-dev libtbb-dev libtomlplusplus-dev nlohmann-json3-dev zlib1g-dev
   libtorch-dev libopenblas0-openmp libz3-dev
   pkgconf libcpp-httplib-dev libsqlite3-dev prometheus-cpp-dev
-  libgtest-dev libgmock-dev llvm-19-tools libclang-rt-19-dev python3
+  libgtest-dev libgmock-dev llvm-19-tools python3
 )
-test_packages=(chromium curl spin sqlite3 wrk)
+test_packages=(ccache chromium curl make spin sqlite3 wrk libarchive-dev liblzma-dev libpng-dev)
 lint_packages=(git clang-format-19 clang-tidy-19 shellcheck)
 bench_packages=(curl uftrace wrk)
 
@@ -37,11 +38,14 @@ install_missing() {
   if ((${#missing[@]})); then apt_install "${missing[@]}"; fi
 }
 
-# Slim images leave out /usr/share/doc, where zlib keeps its example programs.
-install_zlib_examples() {
-  if [[ ! -f /usr/share/doc/zlib1g-dev/examples/zpipe.c ]]; then
-    apt_install --reinstall -o 'Dpkg::Options::=--path-include=/usr/share/doc/zlib1g-dev/*' zlib1g-dev
-  fi
+# Slim images leave out /usr/share/doc, where libraries keep their example programs.
+install_examples() {
+  local package
+  for package in "$@"; do
+    if ! compgen -G "/usr/share/doc/$package/examples/*.c" >/dev/null; then
+      apt_install --reinstall -o "Dpkg::Options::=--path-include=/usr/share/doc/$package/*" "$package"
+    fi
+  done
 }
 
 configure() {
@@ -71,13 +75,13 @@ case "${1:-}" in
     ;;
   demo)
     build heddle
-    install_zlib_examples
+    install_examples zlib1g-dev
     PATH="$PWD/build/bin:$PATH" examples/zlib/demo.sh build/demo
     ;;
   test)
     install_missing "${test_packages[@]}"
     build all
-    install_zlib_examples
+    install_examples zlib1g-dev libarchive-dev liblzma-dev libpng-dev
     ctest --test-dir build --parallel "$(nproc)" --output-on-failure
     ;;
   lint)

@@ -3,6 +3,11 @@ if(NOT LLVM_FOUND)
   message(FATAL_ERROR "Heddle needs LLVM 19: install llvm-19-dev and clang-19, or run ./build.sh")
 endif()
 
+set(HEDDLE_CLANG_VERSIONS 19)
+if(EXISTS /usr/lib/llvm-22/include/clang/AST/Decl.h AND EXISTS /usr/include/llvm-22)
+  list(APPEND HEDDLE_CLANG_VERSIONS 22)
+endif()
+
 find_package(absl REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)

@@ -1,12 +1,19 @@
 add_subdirectory(api)
-
 heddle_headers(pass)
-heddle_module(heddle_pass catalog.cpp emit.cpp fields.cpp match.cpp plan.cpp plugin.cpp values.cpp)
-target_include_directories(heddle_pass SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
-# LLVM's symbols come from the compiler that loads the plugin.
-target_link_libraries(heddle_pass PRIVATE heddle_pass_headers heddle_api heddle_runtime_headers)
+file(GLOB pass_sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER pass_sources EXCLUDE REGEX /loader.cpp$)
+file(GLOB frontend_sources CONFIGURE_DEPENDS frontend/*.cpp)
+list(JOIN HEDDLE_CLANG_VERSIONS " or " versions)
 
-heddle_module(heddle_frontend frontend/members.cpp)
-target_include_directories(heddle_frontend SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
-target_link_libraries(heddle_frontend PRIVATE heddle_pass_headers heddle_api)
+foreach(part pass frontend)
+  heddle_module(heddle_${part} loader.cpp)
+  target_compile_definitions(heddle_${part} PRIVATE "HEDDLE_CLANG_VERSIONS=\"${versions}\"")
+  foreach(version ${HEDDLE_CLANG_VERSIONS})
+    heddle_module(heddle_${part}${version} ${${part}_sources})
+    target_include_directories(heddle_${part}${version} SYSTEM PRIVATE /usr/lib/llvm-${version}/include)
+    # LLVM's symbols come from the compiler that loads the plugin.
+    target_link_libraries(heddle_${part}${version} PRIVATE heddle_pass_headers heddle_api heddle_runtime_headers)
+    add_dependencies(heddle_${part} heddle_${part}${version})
+  endforeach()
+endforeach()
 add_dependencies(heddle_pass heddle_frontend)

@@ -3,31 +3,59 @@
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/Support/JSON.h>
 
+#include <fmt/ranges.h>
+#include <llvm/Support/xxhash.h>
+
 #include <map>
+#include <set>
 
 namespace heddle::pass {
 namespace {
 
 namespace json = llvm::json;
 
+/// For each event's name, a hash of all that decides what its events mean.
+json::Object hashes_of(const api::Protocol& protocol) {
+  std::map<std::string, std::set<std::string>> meanings;
+  for (const api::Call& call : protocol.calls) {
+    const auto spell = [](const api::Naming& naming) {
+      return fmt::format("{} {}", fmt::join(naming.names, ","), fmt::join(naming.values, ","));
+    };
+    meanings[call.event].insert(fmt::format(
+        "{} {} {} {};{} {};{};{}", api::kRoleNames.at(static_cast<std::size_t>(call.role)),
+        static_cast<int>(call.object.kind), call.object.argument, call.nested,
+        call.label ? call.label->argument : 0, call.label ? spell(call.label->naming) : "",
+        call.outcome ? spell(*call.outcome) : "",
+        fmt::join(call.when.value_or(std::vector<std::string>()), ",")));
+  }
+  json::Object hashes;
+  for (const auto& [event, texts] : meanings)
+    hashes[event] = fmt::format(
+        "{:08x}",
+        static_cast<std::uint32_t>(llvm::xxh3_64bits(fmt::format("{}", fmt::join(texts, "|")))));
+  return hashes;
+}
+
 json::Object describe(const api::Protocol& protocol) {
   json::Array functions;
   for (const api::Call& call : protocol.calls) functions.push_back(call.function);
   return json::Object{{"name", protocol.name},
                       {"foreign", protocol.foreign},
-                      {"creates", protocol.has_role(api::Role::kCreate)},
-                      {"destroys", protocol.has_role(api::Role::kDestroy)},
-                      {"functions", std::move(functions)}};
+                      {"creates", protocol.has_create()},
+                      {"functions", std::move(functions)},
+                      {"hashes", hashes_of(protocol)}};
 }
 
 json::Object describe(const Site& site, std::size_t protocol) {
   const api::Call& call = *site.entry.call;
-  constexpr std::array kRoles{"use", "create", "destroy", "lock", "unlock"};
   json::Object object{{"protocol", protocol},
                       {"function", call.function},
                       {"event", call.event},
                       {"pure", call.pure},
-                      {"role", kRoles.at(static_cast<std::size_t>(call.role))}};
+                      {"role", api::kRoleNames.at(static_cast<std::size_t>(call.role))}};
+  if (call.again) object["again"] = true;
+  if (call.offset) object["inherited"] = true;
+  if (call.parent) object["has_parent"] = true;
   if (call.label) object["labels"] = call.label->naming.names;
   if (call.outcome) object["outcomes"] = call.outcome->names;
   if (call.when) object["when"] = *call.when;

@@ -6,9 +6,9 @@ namespace heddle::pass {
 
 /// The line of JSON that tells the collector what a module's sites mean:
 ///
-///   {"protocols": [{"name", "foreign", "creates", "destroys", "functions": [...]}],
+///   {"protocols": [{"name", "foreign", "creates", "functions", "hashes"}],
 ///    "calls": [{"protocol", "function", "event", "pure", "role", "fields": [[name, kind]],
-///               "labels"?, "outcomes"?, "when"?}],
+///               "labels"?, "outcomes"?, "when"?, "again"?, "inherited"?, "has_parent"?}],
 ///    "sites": [[call, file, line, column, enclosing function]], "strings": [...]}
 ///
 /// "protocol", call, file and enclosing function are positions in the lists.

@@ -33,20 +33,19 @@ constexpr llvm::StringRef kMark = "heddle.instrumented";
 std::uint32_t traits_of(const Entry& entry) {
   namespace trait = wire::trait;
   const auto hash = static_cast<std::uint32_t>(llvm::xxh3_64bits(entry.protocol->name));
-  return (hash & trait::kProtocolMask) |
-         (entry.call->role == api::Role::kCreate ? trait::kCreates : 0) |
-         (entry.call->role == api::Role::kDestroy ? trait::kDestroys : 0) |
+  return (hash & trait::kProtocolMask) | (entry.call->creates() ? trait::kCreates : 0) |
+         (entry.call->may_destroy() ? trait::kDestroys : 0) |
          (entry.call->role == api::Role::kLock || entry.call->role == api::Role::kUnlock
               ? trait::kLocks
               : 0) |
          (entry.call->nested ? trait::kKeptWhenNested : 0) |
-         (entry.protocol->has_role(api::Role::kCreate) ? trait::kHasCreate : 0);
+         (entry.protocol->has_create() ? trait::kHasCreate : 0);
 }
 
 /// A create's out-parameter is filled by the call; any other may be cleared by it.
 bool object_comes_after(const api::Call& call) {
   return call.object.kind == Kind::kReturn ||
-         (call.object.kind == Kind::kThroughArgument && call.role == api::Role::kCreate);
+         (call.object.kind == Kind::kThroughArgument && call.creates());
 }
 
 /// The first place that runs only after `call` has returned.
@@ -235,6 +234,9 @@ class Emitter {
     if (kind == Kind::kGlobal) return builder_.getInt64(0);
     if (kind == Kind::kThread) return call_runtime("thread", builder_.getInt64Ty(), {});
     Value* const argument = call.getArgOperand(site.object_operand);
+    if (kind == Kind::kThis)
+      return builder_.CreateSub(builder_.CreatePtrToInt(argument, builder_.getInt64Ty()),
+                                builder_.getInt64(site.entry.call->offset.value_or(0)));
     return kind == Kind::kArgument ? emit_handle(builder_, argument)
                                    : load_handle(site, argument, builder_.getTrue());
   }
@@ -243,7 +245,7 @@ class Emitter {
     move_to(&call);
     BasicBlock* const before = continue_if(is_on());
     Value* const object = object_before(site, call);
-    if (site.entry.call->role == api::Role::kDestroy && !site.entry.protocol->fields.empty()) {
+    if (site.entry.call->may_destroy() && !site.entry.protocol->fields.empty()) {
       call_runtime("expel", builder_.getVoidTy(), {object});
     }
     Value* word = builder_.getInt64(number << wire::kSiteShift);
@@ -277,12 +279,16 @@ class Emitter {
       object = builder_.CreateSelect(emit_role_applies(builder_, described, outcome), object,
                                      no_object());
     if (!site.fields.empty()) sample(site, entered.token, object, outcome);
+    if (described.parent)
+      call_runtime(
+          "parent", builder_.getVoidTy(),
+          {entered.token, object, emit_handle(builder_, call.getArgOperand(site.parent_operand))});
     call_leave(entered.token, object, outcome);
   }
 
   void sample(const Site& site, Value* token, Value* object, Value* outcome) {
     const api::Call& described = *site.entry.call;
-    const bool creates = described.role == api::Role::kCreate;
+    const bool creates = described.creates();
     if (creates)
       object = builder_.CreateSelect(emit_role_applies(builder_, described, outcome), object,
                                      no_object());

@@ -74,7 +74,14 @@ llvm::Type* handle_type(const Site& site, const std::vector<Site>& sites) {
 
 Site bind_site(llvm::CallBase& call, const Match& match, Entry entry) {
   const api::Call& described = *entry.call;
-  const auto arguments = source_arguments(call, match);
+  auto arguments = source_arguments(call, match);
+  Site site{entry, &call};
+  if (match.is_method) {
+    if (arguments.empty() || !call.getArgOperand(arguments[0])->getType()->isPointerTy())
+      throw Error(described.where, "'{}' has no 'this'", described.function);
+    site.object_operand = arguments[0];
+    arguments.erase(arguments.begin());
+  }
   const auto argument = [&](unsigned number) {
     if (number >= arguments.size()) {
       throw Error(described.where, "'{}' has no arg{}: it is called with {} argument(s), from arg0",
@@ -87,7 +94,6 @@ Site bind_site(llvm::CallBase& call, const Match& match, Entry entry) {
     return arguments[number];
   };
 
-  Site site{entry, &call};
   const Kind kind = described.object.kind;
   if (kind == Kind::kArgument || kind == Kind::kThroughArgument) {
     site.object_operand = argument(described.object.argument);
@@ -101,12 +107,20 @@ Site bind_site(llvm::CallBase& call, const Match& match, Entry entry) {
                 described.function, kind == Kind::kReturn ? "object to return" : "outcome");
   }
   if (described.label) site.label_operand = argument(described.label->argument);
+  if (described.parent) site.parent_operand = argument(*described.parent);
   return site;
+}
+
+const Match* match_of(const llvm::CallBase& call, const Matches& matches) {
+  if (const auto found = matches.virtual_calls.find(&call); found != matches.virtual_calls.end())
+    return &found->second;
+  const auto found = matches.functions.find(callee_of(call));
+  return found != matches.functions.end() ? &found->second : nullptr;
 }
 
 /// A header's inline wrapper is probed where it is called, not where it calls the real function.
 bool is_header_wrapper(const llvm::Function& function, const Matches& matches) {
-  return matches.contains(&function) &&
+  return matches.functions.contains(&function) &&
          (function.hasAvailableExternallyLinkage() || function.getName().ends_with(".inline"));
 }
 
@@ -115,14 +129,16 @@ bool is_header_wrapper(const llvm::Function& function, const Matches& matches) {
 void expose_indirect_calls(llvm::Module& module, const Matches& matches) {
   std::vector<llvm::Function*> targets;
   for (llvm::Function& function : module) {
-    if (matches.contains(&function) && function.hasAddressTaken()) targets.push_back(&function);
+    if (matches.functions.contains(&function) && function.hasAddressTaken())
+      targets.push_back(&function);
   }
   if (targets.empty()) return;
   std::vector<llvm::CallBase*> indirect;
   for (llvm::Function& function : module) {
     for (llvm::Instruction& instruction : llvm::instructions(function)) {
       auto* const call = llvm::dyn_cast<llvm::CallBase>(&instruction);
-      if (call != nullptr && call->isIndirectCall()) indirect.push_back(call);
+      if (call != nullptr && call->isIndirectCall() && !matches.virtual_calls.contains(call))
+        indirect.push_back(call);
     }
   }
   for (llvm::CallBase* call : indirect) {
@@ -134,18 +150,34 @@ void expose_indirect_calls(llvm::Module& module, const Matches& matches) {
   }
 }
 
+void drop_lent_bodies(llvm::Module& module, Matches& matches) {
+  for (llvm::Function& function : module) {
+    if (!function.hasAvailableExternallyLinkage() ||
+        function.hasFnAttribute(llvm::Attribute::AlwaysInline) ||
+        matches.functions.contains(&function))
+      continue;
+    std::vector<const llvm::CallBase*> described;
+    for (const llvm::Instruction& instruction : llvm::instructions(function)) {
+      const auto* const call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+      if (call != nullptr && match_of(*call, matches) != nullptr) described.push_back(call);
+    }
+    for (const llvm::CallBase* call : described) matches.virtual_calls.erase(call);
+    if (!described.empty()) function.deleteBody();
+  }
+}
+
 Plan plan_probes(llvm::Module& module, const Matches& matches) {
   Plan plan;
   for (llvm::Function& function : module) {
-    if (is_header_wrapper(function, matches)) continue;
+    if (is_header_wrapper(function, matches) || function.getName().starts_with("_ZT")) continue;
     for (llvm::Instruction& instruction : llvm::instructions(function)) {
       auto* const call = llvm::dyn_cast<llvm::CallBase>(&instruction);
       if (call == nullptr) continue;
       if (call->hasFnAttr(llvm::Attribute::ReturnsTwice)) plan.returning_twice.push_back(call);
-      const auto match = matches.find(callee_of(*call));
-      if (match == matches.end()) continue;
-      for (const Entry entry : match->second.entries) {
-        plan.sites.push_back(bind_site(*call, match->second, entry));
+      const Match* const match = match_of(*call, matches);
+      if (match == nullptr) continue;
+      for (const Entry entry : match->entries) {
+        plan.sites.push_back(bind_site(*call, *match, entry));
       }
     }
   }
@@ -153,9 +185,10 @@ Plan plan_probes(llvm::Module& module, const Matches& matches) {
     const api::Call& call = *site.entry.call;
     if (call.object.kind == Kind::kThroughArgument)
       site.handle_type = handle_type(site, plan.sites);
-    if (call.object.kind == Kind::kArgument) site.handle_type = site.object_argument()->getType();
+    if (call.object.kind == Kind::kArgument || call.object.kind == Kind::kThis)
+      site.handle_type = site.object_argument()->getType();
     if (call.object.kind == Kind::kReturn) site.handle_type = site.call->getType();
-    if (call.role != api::Role::kDestroy && call.role != api::Role::kUnlock)
+    if (!call.may_destroy() && !call.offset && call.role != api::Role::kUnlock)
       site.fields = bind_fields(*site.entry.protocol, call, module, site.handle_type);
   }
   return plan;

@@ -13,8 +13,9 @@ struct Site {
   Entry entry;
   llvm::CallBase* call;
   // Positions, not values: probing one call can replace the instruction that feeds another.
-  unsigned object_operand = 0;  ///< For `argN` and `*argN`.
+  unsigned object_operand = 0;  ///< For `this`, `argN` and `*argN`.
   unsigned label_operand = 0;
+  unsigned parent_operand = 0;
   llvm::Type* handle_type = nullptr;  ///< Null for a global or a thread.
   std::vector<api::Field> fields;     ///< To sample after the call.
 
@@ -30,6 +31,10 @@ struct Plan {
 /// Turns each indirect call that may reach a described function whose address this module takes
 /// into a test of the target and a direct call.
 void expose_indirect_calls(llvm::Module& module, const Matches& matches);
+
+/// Drops the bodies that clang lends for inlining only when it optimises, if they make described
+/// calls. Those calls would be seen at -O2 and not at -O0.
+void drop_lent_bodies(llvm::Module& module, Matches& matches);
 
 /// Changes nothing. Throws where the description does not fit a function.
 Plan plan_probes(llvm::Module& module, const Matches& matches);

@@ -3,8 +3,12 @@
 #include <llvm/Config/llvm-config.h>
 #include <llvm/IR/PassManager.h>
 #include <llvm/Passes/PassBuilder.h>
-#include <llvm/Passes/PassPlugin.h>
 #include <llvm/Support/CommandLine.h>
+#if LLVM_VERSION_MAJOR >= 22
+#include <llvm/Plugins/PassPlugin.h>
+#else
+#include <llvm/Passes/PassPlugin.h>
+#endif
 
 #include "api/flag.h"
 #include "api/parser.h"
@@ -24,7 +28,8 @@ bool instrument(llvm::Module& module) {
   for (const std::string& flag : api_flags) paths.push_back(api::path_from_flag(flag));
   const api::Description description = api::read_descriptions(paths);
 
-  const Matches matches = match_functions(module, description);
+  Matches matches = match_functions(module, description);
+  drop_lent_bodies(module, matches);
   expose_indirect_calls(module, matches);
   const Plan plan = plan_probes(module, matches);
   // With `main` registered, `heddle run` can tell a program that matched nothing from a plain one.

@@ -274,6 +274,25 @@ bool is_open(const Ring& ring, std::uint64_t token, std::uintptr_t frame) {
          ring.open[depth].frame == frame;
 }
 
+void send_values(const std::int64_t* values, std::uint32_t count, std::uint64_t token,
+                 std::uint64_t object, std::uintptr_t frame) {
+  Ring* const ring = acquire_ring(frame);
+  if (ring == nullptr) return;
+  // Whether a create is sampled is decided only after this.
+  const bool is_wanted =
+      is_open(*ring, token, frame) &&
+      (ring->open[depth_of(token)].traits & (wire::trait::kCreates | wire::trait::kNotSampled)) !=
+          wire::trait::kNotSampled;
+  for (std::uint32_t i = 0; i < count && is_wanted; ++i) {
+    const std::int64_t value = values[i];
+    const auto bits = static_cast<std::uint64_t>(value);
+    if (value != static_cast<std::int32_t>(value))
+      write_or_drop(*ring, object, wire::kValueBits | wire::kUpperHalf | bits >> 32);
+    write_or_drop(*ring, object, wire::kValueBits | static_cast<std::uint32_t>(bits));
+  }
+  clear_busy(*ring);
+}
+
 [[gnu::noinline]] void leave_in_general(std::uint64_t token, std::uint64_t object,
                                         std::uint8_t outcome, std::uintptr_t frame) {
   Ring* const ring = acquire_ring(frame);
@@ -339,22 +358,14 @@ void heddle_leave_v1(std::uint64_t token, std::uint64_t object, std::uint32_t ou
 void heddle_sample_v1(wire::Sample* sample, std::uint32_t count, std::uint64_t token,
                       std::uint64_t object) {
   unpin(*sample);
-  const auto frame = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
-  Ring* const ring = acquire_ring(frame);
-  if (ring == nullptr) return;
-  // Whether a create is sampled is decided only after this.
-  const bool is_wanted =
-      is_open(*ring, token, frame) &&
-      (ring->open[depth_of(token)].traits & (wire::trait::kCreates | wire::trait::kNotSampled)) !=
-          wire::trait::kNotSampled;
-  for (std::uint32_t i = 0; i < count && is_wanted; ++i) {
-    const std::int64_t value = sample->values[i];
-    const auto bits = static_cast<std::uint64_t>(value);
-    if (value != static_cast<std::int32_t>(value))
-      write_or_drop(*ring, object, wire::kValueBits | wire::kUpperHalf | bits >> 32);
-    write_or_drop(*ring, object, wire::kValueBits | static_cast<std::uint32_t>(bits));
-  }
-  clear_busy(*ring);
+  send_values(sample->values.data(), count, token, object,
+              reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)));
+}
+
+void heddle_parent_v1(std::uint64_t token, std::uint64_t object, std::uint64_t parent) {
+  const auto value = static_cast<std::int64_t>(parent);
+  send_values(&value, 1, token, object,
+              reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)));
 }
 
 void heddle_resume_v1(std::uint32_t in_vfork_child) {

@@ -273,6 +273,8 @@ std::uint32_t heddle_pin_v1(heddle::wire::Sample* sample, std::uint64_t object,
                             std::uint32_t is_new);
 void heddle_sample_v1(heddle::wire::Sample* sample, std::uint32_t count, std::uint64_t token,
                       std::uint64_t object);
+/// Sends the handle of a new object's parent, as its last value.
+void heddle_parent_v1(std::uint64_t token, std::uint64_t object, std::uint64_t parent);
 /// Precedes the destroy of an object that has fields.
 void heddle_expel_v1(std::uint64_t object);
 /// Follows a call that returns twice, such as `setjmp`, and surrounds `vfork`.

@@ -1,1 +1,3 @@
-add_subdirectory(heddle)
+foreach(folder compiler explore heddle scan wrapper)
+  add_subdirectory(${folder})
+endforeach()

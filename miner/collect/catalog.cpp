@@ -18,8 +18,11 @@ std::optional<Names> optional_names(const Json& call, const char* key) {
 }
 
 Effect parse_role(const Json& role) {
-  if (role == "create") return Effect::kCreate;
-  return role == "destroy" ? Effect::kDestroy : Effect::kUse;
+  static const std::map<std::string, Effect> kEffects{
+      {"create", Effect::kCreate}, {"copy", Effect::kCreate},     {"destroy", Effect::kDestroy},
+      {"retain", Effect::kRetain}, {"release", Effect::kRelease}, {"transfer", Effect::kTransfer}};
+  const auto found = kEffects.find(role);
+  return found != kEffects.end() ? found->second : Effect::kUse;
 }
 
 std::string name_of(std::uint8_t value, const Names& names) {
@@ -46,6 +49,7 @@ Step describe_step(SiteId id, const CallSite& site, std::uint8_t label, std::uin
   const bool applies =
       step.finished && (site.when ? std::count(site.when->begin(), site.when->end(), result) > 0
                                   : !threw || site.role == Effect::kDestroy);
+  step.failed = result == "ERROR" || result == "NEG";
   if (!applies) step.effect = site.role == Effect::kCreate ? Effect::kFailedCreate : Effect::kUse;
   return step;
 }
@@ -69,7 +73,7 @@ std::vector<SiteId> Catalog::parse_module(std::string_view line) {
     ProtocolInfo& protocol = protocols_[index(protocols.back())];
     protocol.foreign |= entry.at("foreign").get<bool>();
     protocol.creates |= entry.at("creates").get<bool>();
-    protocol.destroys |= entry.at("destroys").get<bool>();
+    for (const auto& [event, hash] : entry.at("hashes").items()) protocol.hashes[event] = hash;
     protocol.described.merge(entry.at("functions").get<std::set<std::string>>());
   }
   const auto strings = module.at("strings").get<Names>();
@@ -91,6 +95,10 @@ std::vector<SiteId> Catalog::parse_module(std::string_view line) {
                       call.at("event").get<std::string>(),
                       parse_role(call.at("role")),
                       call.at("pure").get<bool>(),
+                      call.at("role") == "copy" || call.at("role") == "move",
+                      call.contains("again"),
+                      call.contains("inherited"),
+                      call.contains("has_parent"),
                       optional_names(call, "labels"),
                       optional_names(call, "outcomes"),
                       optional_names(call, "when"),
@@ -115,6 +123,17 @@ StepId Catalog::step(SiteId site, std::uint8_t label, std::uint8_t outcome) {
   if (known != step_ids_.end()) return known->second;
   steps_.push_back(describe_step(site, (*this)[site], label, outcome));
   return step_ids_[key] = static_cast<StepId>(steps_.size() - 1);
+}
+
+StepId Catalog::variant(StepId plain, Effect effect, bool orphans) {
+  const auto [entry, is_new] =
+      variants_.try_emplace({plain, effect, orphans}, static_cast<StepId>(steps_.size()));
+  if (!is_new) return entry->second;
+  Step& step = steps_.emplace_back((*this)[plain]);
+  step.effect = effect;
+  step.orphans = orphans;
+  has_orphans_ = has_orphans_ || orphans;
+  return entry->second;
 }
 
 StepId Catalog::with_values(StepId plain, const std::vector<std::int64_t>& values) {

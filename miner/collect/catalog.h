@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "core/error.h"
+#include "core/alphabet.h"
 #include "core/ids.h"
 #include "runtime/wire.h"
 
@@ -24,13 +24,21 @@ struct ProtocolInfo {
   std::string name;
   bool foreign = false;
   bool creates = false;
-  bool destroys = false;
+  CallHashes hashes;
   std::set<std::string> described;  ///< The functions of its description.
   std::set<std::string> matched;    ///< Those that some program has a call to.
 };
 
 /// What a step does to its object's life.
-enum class Effect : std::uint8_t { kUse, kCreate, kFailedCreate, kDestroy };
+enum class Effect : std::uint8_t {
+  kUse,
+  kCreate,
+  kFailedCreate,
+  kDestroy,
+  kRetain,
+  kRelease,
+  kTransfer
+};
 
 struct Step {
   SiteId site;
@@ -38,7 +46,9 @@ struct Step {
   Effect effect;
   bool finished;  ///< Or else the call never returned, and `event` has no outcome.
   std::string event;
-  std::string values;  ///< "size=1,next=null", if the object was sampled.
+  bool failed = false;
+  bool orphans = false;  ///< A destroy that was called while the object had children.
+  std::string values;    ///< "size=1,next=null", if the object was sampled.
 };
 
 struct CallSite {
@@ -48,6 +58,10 @@ struct CallSite {
   std::string name;
   Effect role;
   bool pure;
+  bool brings_state;  ///< From another object, so that nothing is known of this one's.
+  bool again;
+  bool inherited;  ///< The object may be of any class with that base.
+  bool has_parent;
   std::optional<std::vector<std::string>> labels;
   std::optional<std::vector<std::string>> outcomes;
   std::optional<std::vector<std::string>> when;
@@ -65,10 +79,14 @@ class Catalog {
   /// `plain` itself if the values do not fit its site, or too many have been seen.
   StepId with_values(StepId plain, const std::vector<std::int64_t>& values);
 
+  /// The same event at the same site, for what only the object's past can tell.
+  StepId variant(StepId plain, Effect effect, bool orphans);
+
   const ProtocolInfo& operator[](ProtocolId protocol) const { return protocols_[index(protocol)]; }
   const CallSite& operator[](SiteId site) const { return sites_[index(site)]; }
   const Step& operator[](StepId step) const { return steps_[index(step)]; }
   std::size_t size() const { return sites_.size() + steps_.size(); }
+  bool has_orphans() const { return has_orphans_; }
   Ids<ProtocolId> protocols() const { return Ids<ProtocolId>(protocols_.size()); }
 
  private:
@@ -78,8 +96,10 @@ class Catalog {
   std::deque<ProtocolInfo> protocols_;
   std::deque<CallSite> sites_;
   std::deque<Step> steps_;
+  bool has_orphans_ = false;
   absl::flat_hash_map<std::string, std::vector<SiteId>> modules_;
   absl::flat_hash_map<std::tuple<SiteId, std::uint8_t, std::uint8_t>, StepId> step_ids_;
+  absl::flat_hash_map<std::tuple<StepId, Effect, bool>, StepId> variants_;
   absl::flat_hash_map<std::pair<StepId, std::vector<std::int64_t>>, StepId> sampled_ids_;
 };
 

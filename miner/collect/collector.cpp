@@ -106,9 +106,13 @@ void Collector::attach(Greeting greeting) {
   }
 }
 
-void Collector::finish(Parting parting) {
+void Collector::settle() {
   // Enough for a full queue, and no more if programs keep coming.
   for (int rounds = 32; rounds > 0 && wait(-1, 0us);) --rounds;
+}
+
+void Collector::finish(Parting parting) {
+  settle();
   for (const Attached& attached : attached_) attached.process->finish(parting);
   attached_.clear();
 }

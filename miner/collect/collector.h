@@ -24,6 +24,9 @@ class Collector {
   /// See `Slicer::flush` and `Slicer::revisit`.
   void flush(bool revisit);
 
+  /// Attaches those that have greeted, and finishes with those that have ended. It does not wait.
+  void settle();
+
   /// Whether a process is attached or attaching.
   bool is_busy() const { return !attached_.empty() || listener_.awaits_greetings(); }
 

@@ -26,7 +26,10 @@ Slicer::Meaning Slicer::look_up(const wire::Record& record) {
   if (position >= sites_.size()) throw Error("a record names a call site that does not exist");
   const StepId id = catalog_.step(sites_[position], record.label(), record.outcome());
   const Step& step = catalog_[id];
-  return {record.step(), id, step.protocol, step.effect, step.finished};
+  const CallSite& site = catalog_[step.site];
+  return {record.step(), id,
+          step.protocol, step.effect,
+          step.finished, step.finished && site.role == Effect::kUse && !site.brings_state};
 }
 
 inline const Slicer::Meaning& Slicer::meaning_of(const wire::Record& record) {
@@ -43,7 +46,7 @@ inline void Slicer::note_change(ObjectId id, Object& object) {
 
 inline bool Slicer::take_plain_use(const wire::Record& record) {
   const Meaning& meaning = meaning_of(record);
-  if (meaning.effect != Effect::kUse || !meaning.finished || record.lost()) return false;
+  if (!meaning.is_plain || record.lost()) return false;
   const auto found = addresses_.find(Key{record.object, meaning.protocol});
   if (found == addresses_.end()) return false;
   Object& object = at(found->second);
@@ -97,15 +100,20 @@ void Slicer::take_any(const wire::Record& record, RingState& ring) {
   if (record.lost()) lose(wire::stripe_of(record.object));
   if (record.is_value()) return take_value(record, ring);
   Meaning meaning = meaning_of(record);
-  if (!ring.values.empty() && ring.sampled_object == record.object)
-    meaning.step = catalog_.with_values(meaning.step, ring.values);
+  if (ring.sampled_object != record.object) ring.values.clear();
+  std::optional<std::uint64_t> parent;
+  if (!ring.values.empty() && catalog_[catalog_[meaning.step].site].has_parent) {
+    parent = ring.values.back();
+    ring.values.pop_back();
+  }
+  if (!ring.values.empty()) meaning.step = catalog_.with_values(meaning.step, ring.values);
   ring.values.clear();
   ring.upper_half.reset();
   std::vector<OpenCall>& open = ring.open;
   switch (record.phase()) {
     case Phase::kWhole:
       if (meaning.effect == Effect::kCreate || meaning.effect == Effect::kFailedCreate) {
-        create(record, meaning);
+        create(record, meaning, parent);
       } else {
         leave(enter(record, meaning.protocol, open), meaning);
       }
@@ -137,9 +145,12 @@ void Slicer::take_any(const wire::Record& record, RingState& ring) {
 void Slicer::lose(std::size_t stripe) {
   ++losses_[stripe];
   lost_any_ = true;
+  ++all_losses_;
 }
 
-void Slicer::create(const wire::Record& record, const Meaning& meaning) {
+void Slicer::create(const wire::Record& record, const Meaning& meaning,
+                    std::optional<std::uint64_t> parent) {
+  const CallSite& site = catalog_[catalog_[meaning.step].site];
   const Key key{record.object, meaning.protocol};
   const bool failed = meaning.effect == Effect::kFailedCreate;
   if (const auto found = addresses_.find(key); found != addresses_.end()) {
@@ -147,6 +158,11 @@ void Slicer::create(const wire::Record& record, const Meaning& meaning) {
     const bool alive = old.destroyed_at == kAlive;
     // Cleaning up after a failed create is no misuse of what was at that address before.
     if (failed && alive) return;
+    if (alive && site.again && !old.provisional) {
+      Meaning use = meaning;
+      use.step = catalog_.variant(meaning.step, use.effect = Effect::kUse, false);
+      return leave(enter(record, meaning.protocol, {}), use);
+    }
     if (alive && old.provisional && old.shown == 0) {
       old.steps.clear();
     } else if (alive && catalog_[meaning.protocol].foreign) {
@@ -159,7 +175,12 @@ void Slicer::create(const wire::Record& record, const Meaning& meaning) {
   Object& object = at(id);
   note_change(id, object);
   object.provisional = record.inner();
+  object.references = 0;
   object.steps.push_back(meaning.step);
+  if (site.brings_state) add_gap(object.steps);
+  if (!parent) return;
+  parents_[id] = *parent;
+  ++families_.try_emplace(*parent, Family{0, all_losses_}).first->second.children;
 }
 
 void Slicer::forget(Key key) {
@@ -169,6 +190,8 @@ void Slicer::forget(Key key) {
   Object& object = at(live != addresses_.end() ? live->second : start(key));
   add_gap(object.steps);
   object.blurred = true;
+  object.references = -1;
+  ++all_losses_;
 }
 
 inline Slicer::OpenCall Slicer::enter(const wire::Record& record, ProtocolId protocol,
@@ -178,12 +201,13 @@ inline Slicer::OpenCall Slicer::enter(const wire::Record& record, ProtocolId pro
   ObjectId id = found != addresses_.end() ? found->second : kIgnored;
   if (id == kIgnored || at(id).destroyed_at != kAlive) [[unlikely]] {
     // A create is setting up an object that it has yet to return.
-    if (record.inner()) return {kIgnored, false, record};
+    if (record.inner() || catalog_[catalog_[meaning_of(record).step].site].inherited)
+      return {kIgnored, false, record};
     const ProtocolInfo& info = catalog_[protocol];
     const bool is_first = id == kIgnored;
     const bool uncertain =
         is_first ? is_late_ || losses_[wire::stripe_of(key.first)] > 0 : missed_events(at(id));
-    if (is_first || uncertain || info.foreign || !info.creates) {
+    if (is_first || uncertain || (info.foreign && !at(id).is_handed_over) || !info.creates) {
       if (!is_first) retire(id);
       id = start(key);
       if (uncertain || info.foreign || info.creates) add_gap(at(id).steps);
@@ -204,26 +228,79 @@ inline Slicer::OpenCall Slicer::enter(const wire::Record& record, ProtocolId pro
   return {id, object.destroyed_at != kAlive && !began_earlier, record};
 }
 
+/// Applies what depends on the object's past. Returns nothing for a call that is only counted.
+std::optional<Slicer::Meaning> Slicer::settle(Object& object, Meaning meaning) {
+  const Effect effect = meaning.effect;
+  if (effect == Effect::kRetain || (effect == Effect::kRelease && object.references != 0)) {
+    if (object.references >= 0) object.references += effect == Effect::kRetain ? 1 : -1;
+    // Any release may then have been the last.
+    if (object.references < 0) add_gap(object.steps);
+    return std::nullopt;
+  }
+  object.is_handed_over = effect == Effect::kTransfer;
+  if (effect == Effect::kRelease || effect == Effect::kTransfer) meaning.effect = Effect::kDestroy;
+  const auto family = families_.find(object.key.first);
+  const bool ends =
+      effect == Effect::kRelease || catalog_[catalog_[meaning.step].site].role == Effect::kDestroy;
+  // After a loss, a child may have ended unseen.
+  const bool orphans = ends && family != families_.end() && family->second.losses == all_losses_;
+  if (orphans || meaning.effect != effect)
+    meaning.step = catalog_.variant(meaning.step, meaning.effect, orphans);
+  if (family != families_.end() && meaning.effect == Effect::kDestroy)
+    family->second.losses = ~std::uint64_t{0};
+  return meaning;
+}
+
+inline void Slicer::append(ObjectId id, const Meaning& meaning) {
+  Object& object = at(id);
+  const bool has_missed = missed_events(object);
+  if (has_missed) object.references = -1;
+  if (has_missed || object.overlapped) add_gap(object.steps);
+  const std::optional<Meaning> settled = meaning.is_plain ? meaning : settle(object, meaning);
+  if (!settled) return;
+  object.steps.push_back(settled->step);
+  if (settled->effect == Effect::kDestroy) {
+    bury(id);
+  } else if (object.overlapped ||
+             (!meaning.is_plain &&
+              (!meaning.finished || catalog_[catalog_[meaning.step].site].brings_state))) {
+    add_gap(object.steps);
+  }
+}
+
+/// It lives on with its new owner, so only destroying it is a misuse. Where untraced code may have
+/// reused the handle, only a destroy that fails shows that.
+void Slicer::leave_handed_over(ObjectId id, const Meaning& meaning) {
+  const Step& step = catalog_[meaning.step];
+  if (catalog_[step.site].role != Effect::kDestroy) return;
+  if (step.failed || !catalog_[meaning.protocol].foreign) at(id).steps.push_back(meaning.step);
+  at(id).is_handed_over = false;
+}
+
+void Slicer::leave_parent(ObjectId id) {
+  const auto parent = parents_.find(id);
+  if (parent == parents_.end()) return;
+  const auto family = families_.find(parent->second);
+  if (--family->second.children == 0) families_.erase(family);
+  parents_.erase(parent);
+}
+
 inline void Slicer::leave(const OpenCall& call, const Meaning& meaning) {
   if (call.object == kIgnored) return;
   Object& object = at(call.object);
   std::vector<StepId>& steps = object.steps;
   --object.open_calls;
   note_change(call.object, object);
-  if (call.after_destroy) [[unlikely]] {
+  if (object.is_handed_over) [[unlikely]] {
+    leave_handed_over(call.object, meaning);
+  } else if (call.after_destroy) [[unlikely]] {
     steps.push_back(meaning.step);
   } else if (object.destroyed_at != kAlive) [[unlikely]] {
     // It raced with the destroy, but began in time.
     steps.insert(steps.begin() + object.destroyed_at, {meaning.step, kGapStep});
     object.destroyed_at += 2;
   } else {
-    if (missed_events(object) || object.overlapped) add_gap(steps);
-    steps.push_back(meaning.step);
-    if (meaning.effect == Effect::kDestroy) {
-      bury(call.object);
-    } else if (object.overlapped || !meaning.finished) {
-      add_gap(steps);
-    }
+    append(call.object, meaning);
   }
   release_if_done(call.object);
 }
@@ -266,6 +343,7 @@ inline bool Slicer::missed_events(Object& object) {
 }
 
 void Slicer::bury(ObjectId id) {
+  if (!parents_.empty()) leave_parent(id);
   at(id).destroyed_at = static_cast<std::uint32_t>(at(id).steps.size() - 1);
   if (!at(id).addressable) return;
   tombstones_.emplace_back(id, at(id).serial);
@@ -278,6 +356,7 @@ void Slicer::bury(ObjectId id) {
 }
 
 void Slicer::retire(ObjectId id) {
+  if (!parents_.empty()) leave_parent(id);
   addresses_.erase(at(id).key);
   at(id).addressable = false;
   release_if_done(id);

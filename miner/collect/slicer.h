@@ -56,6 +56,9 @@ class Slicer final : public RecordSink {
     bool provisional = false;  ///< Made inside a create, which may return it as its own.
     bool blurred = false;      ///< A call that was not announced may be open.
     bool addressable = false;  ///< Or else it only waits for its open calls.
+    bool is_handed_over = false;
+    /// Beside the first. Unknown if negative.
+    std::int32_t references = -1;
     Bookmark bookmark;
   };
   struct OpenCall {
@@ -76,6 +79,11 @@ class Slicer final : public RecordSink {
     ProtocolId protocol;
     Effect effect;
     bool finished;
+    bool is_plain;  ///< A finished use, whose site has no further rule.
+  };
+  struct Family {
+    std::size_t children = 0;
+    std::uint64_t losses;  ///< The process's, when the first was born.
   };
 
   Meaning look_up(const wire::Record& record);
@@ -88,10 +96,15 @@ class Slicer final : public RecordSink {
 
   Object& at(ObjectId object) { return objects_[index(object)]; }
 
-  void create(const wire::Record& record, const Meaning& meaning);
+  void create(const wire::Record& record, const Meaning& meaning,
+              std::optional<std::uint64_t> parent);
+  void leave_handed_over(ObjectId id, const Meaning& meaning);
+  std::optional<Meaning> settle(Object& object, Meaning meaning);
+  void leave_parent(ObjectId id);
   void forget(Key key);
   OpenCall enter(const wire::Record& record, ProtocolId protocol, std::span<const OpenCall> open);
   void leave(const OpenCall& call, const Meaning& meaning);
+  void append(ObjectId id, const Meaning& meaning);
   void abandon(const OpenCall& call);
 
   ObjectId start(Key key);
@@ -122,6 +135,9 @@ class Slicer final : public RecordSink {
   std::vector<RingState> rings_;
   std::vector<std::uint32_t> losses_ = std::vector<std::uint32_t>(wire::kStripes);
   bool lost_any_ = false;
+  std::uint64_t all_losses_ = 0;
+  absl::flat_hash_map<std::uint64_t, Family> families_;  ///< By the parent's handle.
+  absl::flat_hash_map<ObjectId, std::uint64_t> parents_;
 };
 
 }  // namespace heddle

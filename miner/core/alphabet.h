@@ -2,6 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -39,6 +40,9 @@ class Alphabet {
   std::vector<std::string> names_;
   absl::flat_hash_map<std::string, EventId> ids_;
 };
+
+/// For each call, a hash of its description.
+using CallHashes = std::map<std::string, std::string, std::less<>>;
 
 inline constexpr std::string_view kGapName = "...";
 inline constexpr std::string_view kStartName = "<START>";

@@ -40,6 +40,13 @@ void OutputFile::fail() const {
   throw Error(Location{path_.string()}, "cannot write: {}", system_error_text());
 }
 
+void make_folder(const fs::path& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error) throw Error(Location{folder}, "cannot make this folder: {}", error.message());
+  const OutputFile never_committed(folder / "findings.jsonl");
+}
+
 void write_file(const fs::path& path, std::string_view text) {
   OutputFile file(path);
   file.write(text);

@@ -25,6 +25,9 @@ class OutputFile {
   std::FILE* file_ = nullptr;
 };
 
+/// Throws unless it then exists and can be written.
+void make_folder(const std::filesystem::path& folder);
+
 void write_file(const std::filesystem::path& path, std::string_view text);
 
 }  // namespace heddle

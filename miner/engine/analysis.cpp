@@ -13,6 +13,9 @@ std::optional<Model> analyze(const Recording& recording, ProtocolId protocol,
   };
   std::vector<Judge> judges;
   for (const Model& model : enforced) judges.emplace_back(catalog, protocol, model);
+  for (const Judge& judge : judges) {
+    if (!judge.changed_calls().empty()) options.note(warn_of_changes(judge.changed_calls()));
+  }
   Transcriber sound(catalog);
   std::vector<std::pair<std::size_t, std::size_t>> used_after_destroy;
   for (std::size_t trace = 0; trace < objects.traces.size(); ++trace) {
@@ -21,7 +24,9 @@ std::optional<Model> analyze(const Recording& recording, ProtocolId protocol,
       used_after_destroy.emplace_back(trace, *destroy);
       life = life.first(*destroy + 1);
     }
-    std::size_t first_fault = kNowhere;
+    std::size_t first_fault = find_orphans(life, 0, catalog).value_or(kNowhere);
+    if (first_fault != kNowhere)
+      report(Judge(catalog, protocol, {}).explain_orphans(life, first_fault), trace);
     for (Judge& judge : judges) {
       std::uint32_t belief = 0;
       for (const Fault& fault : judge.advance(life, 0, true, belief)) {

@@ -13,7 +13,9 @@ Model named(Model model, const std::string& protocol) {
 }  // namespace
 
 Judge::Judge(const Catalog& catalog, ProtocolId protocol, Model model)
-    : catalog_(&catalog), monitor_(named(std::move(model), catalog[protocol].name)) {}
+    : catalog_(&catalog), monitor_(named(std::move(model), catalog[protocol].name)) {
+  for (const auto& [call, hash] : catalog[protocol].hashes) monitor_.skip_if_changed(call, hash);
+}
 
 void Judge::translate(Steps steps) {
   events_.resize(steps.size());
@@ -55,9 +57,21 @@ Finding Judge::explain(Steps life, const Fault& fault) {
   return heddle::explain(monitor_, events_, fault, origins(life));
 }
 
+Finding Judge::explain_orphans(Steps life, std::size_t position) {
+  translate(life.first(position + 1));
+  return heddle::explain_orphans(monitor_, events_, position, origins(life));
+}
+
 Finding Judge::explain_use_after_destroy(Steps steps, std::size_t destroyed_at) {
   translate(steps.first(destroyed_at + 2));
   return heddle::explain_use_after_destroy(monitor_, events_, destroyed_at, origins(steps));
+}
+
+std::optional<std::size_t> find_orphans(Steps life, std::size_t from, const Catalog& catalog) {
+  for (std::size_t i = from; catalog.has_orphans() && i < life.size(); ++i) {
+    if (life[i] != kGapStep && catalog[life[i]].orphans) return i;
+  }
+  return std::nullopt;
 }
 
 std::optional<ProtocolId> protocol_of(const Model& model, const Catalog& catalog) {

@@ -13,7 +13,10 @@ class Judge {
   /// The faults in `life` from `from` on; valid until the next call. `life` stops at the destroy.
   std::span<const Fault> advance(Steps life, std::size_t from, bool ends, std::uint32_t& belief);
 
+  const std::vector<std::string>& changed_calls() const { return monitor_.changed_calls(); }
+
   Finding explain(Steps life, const Fault& fault);
+  Finding explain_orphans(Steps life, std::size_t position);
   Finding explain_use_after_destroy(Steps steps, std::size_t destroyed_at);
 
  private:
@@ -33,6 +36,9 @@ class Judge {
   std::vector<std::size_t> unfinished_;
   std::vector<Fault> faults_;
 };
+
+/// The first destroy from `from` on that left children behind.
+std::optional<std::size_t> find_orphans(Steps life, std::size_t from, const Catalog& catalog);
 
 /// The protocol that `model` describes: the one of its name, or else the one that shares most
 /// calls with it.

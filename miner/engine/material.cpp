@@ -5,8 +5,9 @@
 namespace heddle {
 
 StepId Material::intern(const Mark& mark) {
-  const std::string key = fmt::format("{} {} {} {} {}", mark.event, mark.values, index(mark.effect),
-                                      mark.origin.where.text(), mark.origin.function);
+  const std::string key =
+      fmt::format("{} {} {} {} {} {}", mark.hash, mark.event, mark.values, index(mark.effect),
+                  mark.origin.where.text(), mark.origin.function);
   const auto [entry, is_new] = mark_ids_.try_emplace(key, static_cast<StepId>(marks_.size()));
   if (is_new) marks_.push_back(mark);
   return entry->second;
@@ -63,12 +64,17 @@ Steps Transcriber::transcribe(Steps steps) {
     if (id != kGapStep && (index(id) >= marks_.size() || !marks_[index(id)])) [[unlikely]] {
       const Step& step = (*catalog_)[id];
       const CallSite& site = (*catalog_)[step.site];
+      const CallHashes& hashes = (*catalog_)[step.protocol].hashes;
+      const auto hash = hashes.find(site.name);
       marks_.resize(std::max(marks_.size(), index(id) + 1));
-      marks_[index(id)] =
-          step.finished
-              ? material.intern(
-                    {step.event, step.values, {site.where, site.caller}, step.effect, site.pure})
-              : kGapStep;
+      marks_[index(id)] = step.finished
+                              ? material.intern({step.event,
+                                                 step.values,
+                                                 {site.where, site.caller},
+                                                 step.effect,
+                                                 site.pure,
+                                                 hash != hashes.end() ? hash->second : ""})
+                              : kGapStep;
     }
     const StepId mark = id != kGapStep ? *marks_[index(id)] : kGapStep;
     if (mark != kGapStep || trace_.empty() || trace_.back() != kGapStep) trace_.push_back(mark);
@@ -93,6 +99,9 @@ Model study(const Material& material, const std::string& protocol, MiningOptions
     if (mark.pure) options.roles.pure.insert(mark.event);
     valuations.push_back(corpus.values().parse(mark.values, mark.origin.where));
   }
+  for (const Material::Mark& mark : material.marks()) {
+    if (mark.effect == Effect::kUse) options.roles.creates.erase(mark.event);
+  }
   std::multimap<TraceId, std::size_t> sources;
   std::vector<ValuationId> history;
   for (std::size_t trace = 0; trace < material.size(); ++trace) {
@@ -106,6 +115,9 @@ Model study(const Material& material, const std::string& protocol, MiningOptions
   }
   Mined mined = mine(corpus, options);
   mined.model.protocol = protocol;
+  for (const Material::Mark& mark : material.marks()) {
+    if (!mark.hash.empty()) mined.model.hashes[std::string(function_of(mark.event))] = mark.hash;
+  }
 
   Monitor monitor(mined.model);
   const std::vector<EventId> mapping = monitor.alphabet().adopt(corpus.alphabet);

@@ -18,6 +18,7 @@ class Material {
     Origin origin;
     Effect effect;
     bool pure;
+    std::string hash;  ///< Of the call's description.
   };
 
   StepId intern(const Mark& mark);

@@ -50,9 +50,9 @@ auto from_bytes(std::string_view bytes, Read read) {
 
 std::string encode(const Material& material) {
   Json marks = Json::array();
-  for (const auto& [event, values, origin, effect, pure] : material.marks()) {
+  for (const auto& [event, values, origin, effect, pure, hash] : material.marks()) {
     marks.push_back({event, values, origin.where.file, origin.where.line, origin.where.column,
-                     origin.function, index(effect), pure});
+                     origin.function, index(effect), pure, hash});
   }
   std::vector<StepId> steps;
   std::vector<std::uint32_t> lengths;
@@ -77,7 +77,8 @@ Material decode_material(std::string_view bytes) {
                        mark.at(1),
                        {{mark.at(2), mark.at(3), mark.at(4)}, mark.at(5)},
                        mark.at(6),
-                       mark.at(7)});
+                       mark.at(7),
+                       mark.at(8)});
     }
     const auto steps = unpack<StepId>(json.at("steps"));
     const auto lengths = unpack<std::uint32_t>(json.at("lengths"));

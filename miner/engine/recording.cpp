@@ -60,10 +60,13 @@ std::optional<std::size_t> find_use_after_destroy(std::span<const StepId> steps,
   return std::nullopt;
 }
 
-void write_traces(const ProtocolRecording& recording, const Catalog& catalog,
-                  const std::filesystem::path& path) {
+void write_traces(const Recording& all, ProtocolId protocol, const std::filesystem::path& path) {
+  const Catalog& catalog = all.catalog;
+  const ProtocolRecording& recording = *all.of(protocol);
   OutputFile file(path);
   file.write(kTraceFileHeader);
+  for (const auto& [call, hash] : catalog[protocol].hashes)
+    file.write(fmt::format("{}{} {}\n", kHashPrefix, call, hash));
   std::string line;
   std::uint32_t formatted = ProtocolRecording::kNothing;
   for (const std::uint32_t trace : recording.by_serial) {

@@ -44,7 +44,6 @@ std::optional<std::size_t> find_use_after_destroy(std::span<const StepId> steps,
                                                   const Catalog& catalog);
 
 /// Writes a `.traces` file: one line for each object, oldest first.
-void write_traces(const ProtocolRecording& recording, const Catalog& catalog,
-                  const std::filesystem::path& path);
+void write_traces(const Recording& all, ProtocolId protocol, const std::filesystem::path& path);
 
 }  // namespace heddle

@@ -101,13 +101,11 @@ Mined mine(const Corpus& unsorted, const MiningOptions& options) {
   options.progress("sorting traces");
   SortedCorpus sorted = sort_corpus(unsorted);
   for (const Model& model : options.forge.models) sorted.corpus.alphabet.adopt(model.alphabet);
-  const Corpus& corpus = sorted.corpus;
-  const Learner learner = learners().at(options.miner);
-  const std::optional<Corpus> pieces = pieces_as_starts(corpus);
+  const std::optional<Corpus> pieces = pieces_as_starts(sorted.corpus);
+  const Corpus& corpus = pieces ? *pieces : sorted.corpus;
   options.progress("learning");
-  const Learned learned =
-      pieces ? Learned{start_anywhere(learner(*pieces, options).dfa)} : learner(corpus, options);
-
+  Learned learned = learners().at(options.miner)(corpus, options);
+  if (pieces) learned = {start_anywhere(cover(learned.dfa, corpus))};
   options.progress("gathering evidence");
   const std::optional<Corpus> filtered =
       learned.deviants.empty() ? std::nullopt : std::optional(without(corpus, learned.deviants));

@@ -98,6 +98,7 @@ class ModelParser {
            rule.at("held"),
            rule.at("applied")});
     }
+    model_.hashes = json.value("hashes", CallHashes());
     model_.formulas = json.value("formulas", std::vector<std::string>());
     for (const std::string& formula : model_.formulas) parse_formula(formula, where_);
     return std::move(model_);
@@ -155,6 +156,7 @@ std::string to_json(const Model& model) {
   if (model.evidence) json["objects"] = model.evidence->objects;
   if (model.matches_calls) json["matches_calls"] = true;
   json["events"] = model.alphabet.names();
+  if (!model.hashes.empty()) json["hashes"] = model.hashes;
   json["rules"] = write_rules(model);
   if (!model.formulas.empty()) json["formulas"] = model.formulas;
   for (const StateId state : model.dfa.states())

@@ -37,6 +37,7 @@ struct Model {
   std::vector<SupportedRule> rules;
   /// LTL formulas that it keeps, likewise.
   std::vector<std::string> formulas;
+  CallHashes hashes;  ///< Of the description that its traces were recorded by.
   /// As in a spec, "read" stands for each "read:OUTCOME" that is not named.
   bool matches_calls = false;
   /// What a person wrote, comments and all, if the model is exactly that.

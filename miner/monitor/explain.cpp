@@ -158,6 +158,16 @@ Finding explain_deviation(Monitor& monitor, TraceView trace, std::size_t positio
   return explain(monitor, trace, fault, origin);
 }
 
+Finding explain_orphans(const Monitor& monitor, TraceView trace, std::size_t position,
+                        const OriginOf& origin) {
+  Finding finding =
+      begin_finding(FindingKind::kViolation, monitor, trace, position, origin(position));
+  finding.message = fmt::format("{} on {} whose children are still alive", call_of(finding.event),
+                                with_article(finding.protocol));
+  finding.rule = "a parent outlives its children (from the API description)";
+  return finding;
+}
+
 Finding explain_use_after_destroy(const Monitor& monitor, TraceView trace, std::size_t destroyed_at,
                                   const OriginOf& origin) {
   const Alphabet& alphabet = monitor.alphabet();

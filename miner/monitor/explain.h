@@ -22,6 +22,10 @@ Finding explain(const Monitor& monitor, TraceView trace, const Fault& fault,
 Finding explain_deviation(Monitor& monitor, TraceView trace, std::size_t position,
                           const OriginOf& origin);
 
+/// The finding for a destroy, at `position`, of an object whose children are still alive.
+Finding explain_orphans(const Monitor& monitor, TraceView trace, std::size_t position,
+                        const OriginOf& origin);
+
 /// The finding for the call that follows the destroy at `destroyed_at`. It needs no model, but
 /// quotes the rule of one that is given.
 Finding explain_use_after_destroy(const Monitor& monitor, TraceView trace, std::size_t destroyed_at,

@@ -3,11 +3,13 @@
 #include <algorithm>
 
 #include "core/sort_unique.h"
+#include "core/text.h"
 #include "rules/formulas.h"
 
 namespace heddle {
 
-Monitor::Monitor(Model model) : model_(std::move(model)), alphabet_(model_.alphabet) {
+Monitor::Monitor(Model model)
+    : model_(std::move(model)), alphabet_(model_.alphabet), quick_(model_.dfa) {
   std::vector<StateId> all;
   for (const StateId state : model_.dfa.states()) {
     believe({state});
@@ -16,6 +18,22 @@ Monitor::Monitor(Model model) : model_(std::move(model)), alphabet_(model_.alpha
   anywhere_ = believe(all);
   for (const std::string& text : model_.formulas)
     formulas_.push_back(to_dfa(parse_formula(text, {}), alphabet_));
+}
+
+void Monitor::skip_if_changed(std::string_view call, std::string_view hash) {
+  const auto own = model_.hashes.find(call);
+  if (own == model_.hashes.end() || own->second == hash ||
+      std::ranges::count(changed_calls_, call) > 0)
+    return;
+  changed_calls_.emplace_back(call);
+  model_.dfa.for_each_edge([&](StateId from, EventId event, StateId) {
+    if (function_of(alphabet_.name(event)) == call) quick_.set_edge(from, event, kNoState);
+  });
+}
+
+std::string warn_of_changes(const std::vector<std::string>& calls) {
+  return fmt::format("warning: {} described otherwise than for the model, and so not judged",
+                     listed_briefly(calls) + (calls.size() == 1 ? " is" : " are"));
 }
 
 Monitor::Belief Monitor::believe(std::vector<StateId> states) {
@@ -95,7 +113,7 @@ Fault Monitor::fault_at(Belief belief, std::size_t position) const {
 
 void Monitor::advance(TraceView trace, std::size_t offset, std::span<const std::size_t> unfinished,
                       Belief& kept, std::vector<Fault>& faults) {
-  const Dfa& dfa = model_.dfa;
+  const Dfa& dfa = quick_;
   Belief belief = kept;
   if (belief == kSpent) return;
   for (std::size_t i = 0; i < trace.size(); ++i) {
@@ -107,7 +125,11 @@ void Monitor::advance(TraceView trace, std::size_t offset, std::span<const std::
         continue;
       }
     }
-    const Belief next = event == kGap ? anywhere_ : step(belief, event);
+    const bool is_skipped =
+        event == kGap ||
+        (!changed_calls_.empty() &&
+         std::ranges::count(changed_calls_, function_of(alphabet_.name(event))) > 0);
+    const Belief next = is_skipped ? anywhere_ : step(belief, event);
     if (next != kImpossible) {
       belief = next;
       continue;

@@ -41,6 +41,10 @@ class Monitor {
   /// The model's event for one of `alphabet()`, if it has one.
   std::optional<EventId> known(EventId event) const;
 
+  /// If the model was learned with another description of this call, its events count as gaps.
+  void skip_if_changed(std::string_view call, std::string_view hash);
+  const std::vector<std::string>& changed_calls() const { return changed_calls_; }
+
   /// The automaton of each of the model's formulas.
   const std::vector<Dfa>& formulas() const { return formulas_; }
 
@@ -63,6 +67,10 @@ class Monitor {
   absl::flat_hash_map<std::pair<Belief, EventId>, Belief> steps_;
   Belief anywhere_;
   std::vector<Dfa> formulas_;
+  std::vector<std::string> changed_calls_;
+  Dfa quick_;  ///< The model's automaton without the edges of those.
 };
+
+std::string warn_of_changes(const std::vector<std::string>& calls);
 
 }  // namespace heddle

@@ -13,6 +13,7 @@ class TraceChecker {
   /// The traces' events must come from here.
   Alphabet& alphabet() { return monitor_.alphabet(); }
 
+  Monitor& monitor() { return monitor_; }
   void check(TraceView trace, const Location& where, std::uint64_t objects = 1);
   FindingList findings() const;
 

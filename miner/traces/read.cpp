@@ -71,21 +71,31 @@ void read_traces(std::span<const std::string> paths, const ReadOptions& options,
   if (options.events.empty()) return read_all(paths, options, sink);
   EventFilter filter(options.events, sink);
   read_all(paths, options,
-           {filter.all, sink.values, [&](const ReadTrace& trace) { filter.take(trace); }});
+           {filter.all, sink.values, [&](const ReadTrace& trace) { filter.take(trace); },
+            sink.take_hash});
   if (!filter.kept_any)
     throw Error("--events keeps nothing: the traces have {}",
                 listed_briefly(filter.all.sorted().names()));
 }
 
 TraceInput::TraceInput(std::span<const std::string> paths, const ReadOptions& options) {
-  read_traces(paths, options, {corpus.alphabet, &corpus.values(), [&](const ReadTrace& trace) {
-                                 const TraceId id = corpus.add(trace.events);
-                                 corpus.add_values(id, trace.history);
-                                 if (index(id) < places_.size()) return;
-                                 if (files_.empty() || files_.back() != trace.where.file)
-                                   files_.push_back(trace.where.file);
-                                 places_.emplace_back(files_.size() - 1, trace.where.line);
-                               }});
+  read_traces(paths, options,
+              {corpus.alphabet, &corpus.values(),
+               [&](const ReadTrace& trace) {
+                 const TraceId id = corpus.add(trace.events);
+                 corpus.add_values(id, trace.history);
+                 if (index(id) < places_.size()) return;
+                 if (files_.empty() || files_.back() != trace.where.file)
+                   files_.push_back(trace.where.file);
+                 places_.emplace_back(files_.size() - 1, trace.where.line);
+               },
+               [&](std::string_view call, std::string_view hash, const Location& where) {
+                 if (hashes.emplace(call, hash).first->second != hash)
+                   throw Error(
+                       where,
+                       "{} was described otherwise for an earlier file; record one of them again",
+                       call);
+               }});
 }
 
 Location TraceInput::where(TraceId trace) const {

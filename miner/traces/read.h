@@ -25,6 +25,7 @@ class TraceInput {
   Location where(TraceId trace) const;
 
   Corpus corpus;
+  CallHashes hashes;
 
  private:
   std::vector<std::string> files_;

@@ -192,6 +192,10 @@ void read_trace_file(const std::string& path, const TraceSink& sink) {
   bool found_any = false;
   while (const auto line = reader.next()) {
     require_version(*line, kVersionPrefix, kFormatVersion, reader.where());
+    if (line->starts_with(kHashPrefix)) {
+      const std::vector<std::string_view> words = split_words(line->substr(kHashPrefix.size()));
+      if (words.size() == 2) sink.take_hash(words[0], words[1], reader.where());
+    }
     if (trim(*line) == "--") {
       lone.separate(reader.where());
       continue;

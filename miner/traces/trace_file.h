@@ -9,6 +9,9 @@ namespace heddle {
 /// The first line of a `.traces` file that Heddle writes. Readers need none.
 inline constexpr std::string_view kTraceFileHeader = "# heddle traces 1\n";
 
+/// Then come a call and the hash of its description.
+inline constexpr std::string_view kHashPrefix = "# heddle call ";
+
 /// Streams a `.traces` file: one trace a line. In Texada's form, known by a line "--", each line is
 /// one event and that line ends a trace. Throws if the file holds no trace.
 void read_trace_file(const std::string& path, const TraceSink& sink);

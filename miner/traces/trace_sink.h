@@ -19,6 +19,9 @@ struct TraceSink {
   Alphabet& alphabet;
   ValueTable* values;  ///< Null if they are not wanted.
   std::function<void(const ReadTrace&)> take;
+  /// Told the hash of each call's description, before the traces that it holds for.
+  std::function<void(std::string_view, std::string_view, const Location&)> take_hash =
+      [](auto, auto, const auto&) {};
 };
 
 }  // namespace heddle

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,14 +14,27 @@ namespace heddle::api {
 
 /// Where a call's object is found.
 struct ObjectSource {
-  enum class Kind : std::uint8_t { kReturn, kArgument, kThroughArgument, kGlobal, kThread };
+  enum class Kind : std::uint8_t { kReturn, kArgument, kThroughArgument, kGlobal, kThread, kThis };
 
   Kind kind = Kind::kGlobal;
   unsigned argument = 0;  ///< Counted as in the source.
   unsigned element = 0;   ///< The 1 of `*arg0[1]`.
 };
 
-enum class Role : std::uint8_t { kUse, kCreate, kDestroy, kLock, kUnlock };
+enum class Role : std::uint8_t {
+  kUse,
+  kCreate,
+  kDestroy,
+  kLock,
+  kUnlock,
+  kCopy,
+  kMove,
+  kTransfer,
+  kRetain,
+  kRelease
+};
+inline constexpr std::array kRoleNames{"use",  "create", "destroy",  "lock",   "unlock",
+                                       "copy", "move",   "transfer", "retain", "release"};
 
 /// Turns a result or an argument into a name.
 struct Naming {
@@ -50,9 +65,21 @@ struct Call {
   std::optional<Naming> outcome;
   /// The outcomes with which the role applies; nothing means always.
   std::optional<std::vector<std::string>> when;
-  bool nested = false;  ///< Recorded even when the API calls it on itself.
-  bool pure = false;    ///< It only observes its object.
+  bool nested = false;                  ///< Recorded even when the API calls it on itself.
+  bool pure = false;                    ///< It only observes its object.
+  bool again = false;                   ///< A create that is a plain use on a live object.
+  std::optional<std::string> overload;  ///< Its parameters, as `plain_name` spells them.
+  /// For a base class's method: how far into the object that base lies.
+  std::optional<std::int64_t> offset;
+  std::optional<unsigned> parent;  ///< The argument that the new object must not outlive.
+  /// For `explore`: C++ expressions to try, by argument.
+  std::map<unsigned, std::vector<std::string>> values;
   Location where;
+
+  bool creates() const { return role == Role::kCreate || role == Role::kCopy; }
+  bool may_destroy() const {
+    return role == Role::kDestroy || role == Role::kTransfer || role == Role::kRelease;
+  }
 };
 
 /// A value to sample after each call.
@@ -83,7 +110,11 @@ struct Protocol {
   std::optional<unsigned> handle_bits;
   Location where;
 
-  bool has_role(Role role) const { return std::ranges::count(calls, role, &Call::role) > 0; }
+  // For `explore`.
+  std::vector<std::string> headers;
+  std::string type;  ///< The class to make, if it is a template.
+
+  bool has_create() const { return std::ranges::any_of(calls, &Call::creates); }
 };
 
 using Description = std::vector<Protocol>;

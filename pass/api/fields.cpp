@@ -47,7 +47,7 @@ Field parse_field(std::string_view name, const toml::node& node) {
 
 std::vector<Field> parse_fields(const toml::node& node, const Protocol& protocol) {
   // Only an object that was seen to be made, and not to be ended, is safe to read.
-  if (protocol.foreign || !protocol.has_role(Role::kCreate)) {
+  if (protocol.foreign || !protocol.has_create()) {
     throw Error(place(node),
                 "'fields' needs a call with role = \"create\", and objects that are not foreign");
   }

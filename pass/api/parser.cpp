@@ -6,6 +6,7 @@
 #include <set>
 
 #include "api/fields.h"
+#include "api/names.h"
 #include "api/toml_nodes.h"
 #include "core/alphabet.h"
 #include "core/line_reader.h"
@@ -22,6 +23,7 @@ ObjectSource parse_object(const toml::node& node) {
   using Kind = ObjectSource::Kind;
   const std::string_view text = as_string(node, "'object'");
   if (text == "return") return {Kind::kReturn};
+  if (text == "this") return {Kind::kThis};
   if (text == "global") return {Kind::kGlobal};
   if (text == "thread") return {Kind::kThread};
   if (const auto argument = parse_argument(text)) return {Kind::kArgument, *argument};
@@ -34,8 +36,8 @@ ObjectSource parse_object(const toml::node& node) {
             : parse_number<unsigned>(text.substr(bracket + 1, text.size() - bracket - 2));
     if (argument && element) return {Kind::kThroughArgument, *argument, *element};
   }
-  throw Error(place(node), "unknown object '{}'; expected return, argN, *argN, global or thread",
-              text);
+  throw Error(place(node),
+              "unknown object '{}'; expected return, this, argN, *argN, global or thread", text);
 }
 
 std::string parse_value_name(const toml::node& node) {
@@ -60,7 +62,10 @@ std::int64_t parse_value(const toml::key& key) {
   return value;
 }
 
-Naming parse_naming(const toml::node& node, std::string_view what) {
+/// `shared` holds the file's named tables of values.
+Naming parse_naming(const toml::node& node, std::string_view what, const toml::table& shared) {
+  if (const toml::node* const table = shared.get(node.value_or(std::string_view())))
+    return parse_naming(as_table(*table, "a table of outcomes"), what, {});
   if (!node.is_table()) {
     static const std::array<Names, 4> kNames{
         {{"TRUE", "FALSE"}, {"OK", "NULL"}, {"OK", "ERROR"}, {"POS", "ZERO", "NEG"}}};
@@ -86,7 +91,7 @@ Naming parse_naming(const toml::node& node, std::string_view what) {
   return naming;
 }
 
-Label parse_label(const toml::node& node) {
+Label parse_label(const toml::node& node, const toml::table& shared) {
   const toml::table& table = as_table(node, "'label'");
   if (table.size() != 1) throw Error(place(node), "a label reads one argument: {{ arg1 = ... }}");
   const auto entry = table.begin();
@@ -94,7 +99,7 @@ Label parse_label(const toml::node& node) {
   if (!argument) {
     throw Error(place(entry->first), "unknown key '{}'; expected argN", entry->first.str());
   }
-  return {*argument, parse_naming(entry->second, "label")};
+  return {*argument, parse_naming(entry->second, "label", shared)};
 }
 
 /// The outcomes of a create or a lock that did not fail.
@@ -128,34 +133,66 @@ std::optional<Names> parse_when(const toml::node& node, const Call& call) {
   return when;
 }
 
-Call parse_call(const toml::key& function, const toml::node& node) {
-  const toml::table& table = as_table(node, fmt::format("'{}'", function.str()));
-  allow_keys(table, {"object", "role", "when", "outcome", "label", "event", "nested", "pure"});
-  Call call{.function = std::string(function.str()), .where = place(function)};
-  if (call.function.find("::") != std::string::npos) {
-    throw Error(call.where, "'{}' is a C++ name; only C functions can be described", call.function);
+unsigned argument_in(std::string_view text, const Location& where) {
+  const auto argument = parse_argument(text);
+  if (!argument) throw Error(where, "expected argN, not '{}'", text);
+  return *argument;
+}
+
+Names strings_in(const toml::node& node, std::string_view what) {
+  if (!node.is_array() || node.as_array()->empty())
+    throw Error(place(node), "{} must be a list of strings", what);
+  Names strings;
+  for (const toml::node& item : *node.as_array()) strings.push_back(as_string(item, what));
+  return strings;
+}
+
+void parse_relations(const toml::table& table, Call& call) {
+  if (const toml::node* overload = table.get("overload")) {
+    call.overload = plain_name(as_string(*overload, "'overload'"));
+    if (!call.overload->starts_with('(')) call.overload = '(' + *call.overload + ')';
   }
+  if (const toml::node* offset = table.get("offset")) {
+    call.offset = offset->value_exact<std::int64_t>();
+    if (!call.offset || call.object.kind != ObjectSource::Kind::kThis)
+      throw Error(place(*offset), "'offset' is a number of bytes, for object = \"this\"");
+  }
+  if (const toml::node* parent = table.get("parent"))
+    call.parent = argument_in(as_string(*parent, "'parent'"), place(*parent));
+  if ((call.parent || call.again) && !call.creates())
+    throw Error(call.where, "only a create has a 'parent', or is made 'again'");
+  if (const toml::node* values = table.get("values")) {
+    for (const auto& [key, list] : as_table(*values, "'values'"))
+      call.values[argument_in(key.str(), place(key))] = strings_in(list, "an argument's values");
+  }
+}
+
+Call parse_call(const toml::key& function, const toml::node& node, const toml::table& shared) {
+  const toml::table& table = as_table(node, fmt::format("'{}'", function.str()));
+  allow_keys(table, {"object", "role", "when", "outcome", "label", "event", "nested", "pure",
+                     "again", "overload", "offset", "parent", "values"});
+  Call call{.function = plain_name(function.str()), .where = place(function)};
   const toml::node* const event = table.get("event");
-  call.event = event != nullptr ? parse_value_name(*event) : call.function;
+  call.event =
+      event != nullptr ? parse_value_name(*event) : std::string(unqualified(call.function));
   check_event_name(call.event, call.where);
 
   const toml::node* const object = table.get("object");
   if (object == nullptr) throw Error(call.where, "'{}' has no 'object'", call.function);
   call.object = parse_object(*object);
   if (const toml::node* role = table.get("role")) {
-    call.role =
-        static_cast<Role>(choose(*role, "role", {"use", "create", "destroy", "lock", "unlock"}));
+    call.role = static_cast<Role>(choose(*role, "role", {kRoleNames.begin(), kRoleNames.end()}));
   }
-  if (call.role == Role::kDestroy && call.object.kind == ObjectSource::Kind::kReturn) {
+  if (call.may_destroy() && call.object.kind == ObjectSource::Kind::kReturn) {
     throw Error(place(*object), "a destroy cannot return the object that it ends");
   }
-  if (const toml::node* label = table.get("label")) call.label = parse_label(*label);
+  if (const toml::node* label = table.get("label")) call.label = parse_label(*label, shared);
   if (const toml::node* outcome = table.get("outcome")) {
-    call.outcome = parse_naming(*outcome, "outcome");
+    call.outcome = parse_naming(*outcome, "outcome", shared);
   }
   if (const toml::node* when = table.get("when")) {
     call.when = parse_when(*when, call);
-  } else if (call.role == Role::kCreate || call.role == Role::kLock) {
+  } else if (call.creates() || call.role == Role::kLock || call.role == Role::kTransfer) {
     call.when = successes(call);
   }
   if (call.role == Role::kUnlock &&
@@ -164,17 +201,22 @@ Call parse_call(const toml::key& function, const toml::node& node) {
   }
   call.nested = flag(table, "nested");
   call.pure = flag(table, "pure");
+  call.again = flag(table, "again");
+  parse_relations(table, call);
   return call;
 }
 
-Protocol parse_protocol(const toml::key& name, const toml::node& node) {
+Protocol parse_protocol(const toml::key& name, const toml::node& node, const toml::table& shared) {
   Protocol protocol{.name = std::string(name.str()), .where = place(name)};
   if (!is_plain_file_name(protocol.name)) {
     throw Error(protocol.where, "'{}' cannot name a protocol, since it must name a file too",
                 protocol.name);
   }
   const toml::table& table = as_table(node, "a protocol");
-  allow_keys(table, {"calls", "fields", "foreign", "handle"});
+  allow_keys(table, {"calls", "fields", "foreign", "handle", "headers", "type"});
+  if (const toml::node* headers = table.get("headers"))
+    protocol.headers = strings_in(*headers, "'headers'");
+  if (const toml::node* type = table.get("type")) protocol.type = as_string(*type, "'type'");
   protocol.foreign = flag(table, "foreign");
   if (const toml::node* handle = table.get("handle")) {
     protocol.handle_bits = 8U << choose(*handle, "handle", {"int8", "int16", "int32", "int64"});
@@ -183,9 +225,9 @@ Protocol parse_protocol(const toml::key& name, const toml::node& node) {
     for (const auto& [function, entries] : as_table(*calls, "'calls'")) {
       if (const toml::array* several = entries.as_array()) {
         for (const toml::node& entry : *several)
-          protocol.calls.push_back(parse_call(function, entry));
+          protocol.calls.push_back(parse_call(function, entry, shared));
       } else {
-        protocol.calls.push_back(parse_call(function, entries));
+        protocol.calls.push_back(parse_call(function, entries, shared));
       }
     }
   }
@@ -204,11 +246,14 @@ Description parse_description(std::string_view text, const std::string& file) {
   } catch (const toml::parse_error& error) {
     throw Error(place(error), "{}", error.description());
   }
-  allow_keys(root, {"protocol"});
+  allow_keys(root, {"protocol", "outcomes"});
+  const toml::table none;
+  const toml::table& shared =
+      root.contains("outcomes") ? as_table(*root.get("outcomes"), "'outcomes'") : none;
   Description description;
   if (const toml::node* protocols = root.get("protocol")) {
     for (const auto& [name, protocol] : as_table(*protocols, "'protocol'")) {
-      description.push_back(parse_protocol(name, protocol));
+      description.push_back(parse_protocol(name, protocol, shared));
     }
   }
   if (description.empty())

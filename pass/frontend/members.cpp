@@ -1,33 +1,11 @@
-#include <clang/AST/ASTConsumer.h>
-#include <clang/AST/ASTContext.h>
-#include <clang/Frontend/FrontendPluginRegistry.h>
+#include <clang/AST/Expr.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include "pass/frontend/questions.h"
+#include "pass/frontend/tree.h"
 
 namespace heddle::pass {
 namespace {
-
-clang::ASTContext* tree;
-
-class KeepTree : public clang::PluginASTAction {
-  struct Consumer : clang::ASTConsumer {
-    void Initialize(clang::ASTContext& context) override { tree = &context; }
-  };
-
-  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& /*compiler*/,
-                                                        llvm::StringRef /*file*/) override {
-    return std::make_unique<Consumer>();
-  }
-  bool ParseArgs(const clang::CompilerInstance& /*compiler*/,
-                 const std::vector<std::string>& /*arguments*/) override {
-    return true;
-  }
-  /// With an action still to come, clang does not free the tree before the passes run.
-  ActionType getActionType() override { return AddAfterMainAction; }
-};
-
-const clang::FrontendPluginRegistry::Add<KeepTree> registration("heddle",
-                                                                "Answers the pass's questions");
 
 template <class Declaration>
 const Declaration* look_up(const clang::DeclContext& scope, llvm::StringRef name) {
@@ -37,11 +15,28 @@ const Declaration* look_up(const clang::DeclContext& scope, llvm::StringRef name
   return nullptr;
 }
 
+/// Of several overloads, any.
+const clang::FunctionDecl* find_function(llvm::StringRef name) {
+  const clang::DeclContext* scope = tree != nullptr ? tree->getTranslationUnitDecl() : nullptr;
+  for (; scope != nullptr && name.contains("::"); name = name.split("::").second)
+    scope = look_up<clang::NamespaceDecl>(*scope, name.split("::").first);
+  return scope != nullptr ? look_up<clang::FunctionDecl>(*scope, name) : nullptr;
+}
+
+const clang::RecordDecl* find_class(llvm::StringRef name) {
+  const clang::DeclContext* scope = tree != nullptr ? tree->getTranslationUnitDecl() : nullptr;
+  for (const llvm::StringRef part : llvm::split(name, "::"))
+    scope = scope != nullptr ? look_up<clang::DeclContext>(*scope, part) : nullptr;
+  return llvm::dyn_cast_or_null<clang::RecordDecl>(scope);
+}
+
+const clang::RecordDecl* record_of(clang::QualType type) {
+  return type.isNull() ? nullptr : type->getAsRecordDecl();
+}
+
 clang::QualType object_type(const api::Call& call) {
   using Kind = api::ObjectSource::Kind;
-  const auto* function =
-      tree != nullptr ? look_up<clang::FunctionDecl>(*tree->getTranslationUnitDecl(), call.function)
-                      : nullptr;
+  const clang::FunctionDecl* const function = find_function(call.function);
   if (function == nullptr) return {};
   if (call.object.kind == Kind::kReturn) return function->getReturnType()->getPointeeType();
   if (call.object.argument >= function->getNumParams()) return {};
@@ -58,9 +53,12 @@ extern "C" [[gnu::visibility("default")]] void heddle_find_member(const api::Cal
                                                                   api::Field::Layout& layout) {
   using Kind = api::Field::Kind;
   clang::QualType type = object_type(call);
+  const clang::RecordDecl* record =
+      call.object.kind == api::ObjectSource::Kind::kThis
+          ? find_class(llvm::StringRef(call.function).rsplit("::").first)
+          : record_of(type);
   const clang::FieldDecl* bit_field = nullptr;
   for (const llvm::StringRef name : llvm::split(field.member, '.')) {
-    const clang::RecordDecl* record = type.isNull() ? nullptr : type->getAsRecordDecl();
     if (record == nullptr || record->getDefinition() == nullptr) {
       throw Error(field.where,
                   "this file does not define a struct with '{}' for the object of '{}'; give the "
@@ -69,15 +67,19 @@ extern "C" [[gnu::visibility("default")]] void heddle_find_member(const api::Cal
     }
     const auto* member = look_up<clang::ValueDecl>(*record->getDefinition(), name);
     if (!llvm::isa_and_present<clang::FieldDecl, clang::IndirectFieldDecl>(member))
-      throw Error(field.where, "'{}' has no member '{}'", type.getAsString(), name.str());
+      throw Error(field.where, "'{}' has no member '{}'",
+                  type.isNull() ? record->getNameAsString() : type.getAsString(), name.str());
     layout.offset_bits += tree->getFieldOffset(member);
     const auto* indirect = llvm::dyn_cast<clang::IndirectFieldDecl>(member);
     bit_field =
         indirect != nullptr ? indirect->getAnonField() : llvm::cast<clang::FieldDecl>(member);
     type = member->getType().getAtomicUnqualifiedType();
+    record = record_of(type);
   }
-  layout.bits = bit_field->isBitField() ? bit_field->getBitWidthValue(*tree)
-                                        : static_cast<unsigned>(tree->getTypeSize(type));
+  layout.bits = bit_field->isBitField()
+                    ? static_cast<unsigned>(
+                          bit_field->getBitWidth()->EvaluateKnownConstInt(*tree).getZExtValue())
+                    : static_cast<unsigned>(tree->getTypeSize(type));
   if (!(type->isPointerType() || type->isIntegralOrEnumerationType()) || layout.bits > 64) {
     throw Error(field.where, "'{}' is neither a pointer nor an integer", field.member);
   }

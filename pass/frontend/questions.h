@@ -12,4 +12,18 @@ using MemberFinder = void (*)(const api::Call& call, const api::Field& field,
                               api::Field::Layout& layout);
 inline constexpr const char* kMemberFinderName = "heddle_find_member";
 
+struct VirtualCall {
+  std::string file;
+  unsigned line;
+  unsigned column;
+  std::uint64_t slot;
+  /// The name and the parameters of the method, and then of each that it overrides.
+  std::vector<std::pair<std::string, std::string>> overridden;
+};
+
+/// The calls of the virtual methods that have one of these unqualified names.
+using VirtualCallFinder = void (*)(const std::vector<std::string>& names,
+                                   std::vector<VirtualCall>& calls);
+inline constexpr const char* kVirtualCallFinderName = "heddle_find_virtual_calls";
+
 }  // namespace heddle::pass

@@ -11,10 +11,16 @@ int check(const CheckArguments& arguments) {
   Progress progress("checking traces");
   std::uint64_t traces = 0;
   read_traces(arguments.traces, arguments.reading,
-              {checker.alphabet(), nullptr, [&](const ReadTrace& trace) {
+              {checker.alphabet(), nullptr,
+               [&](const ReadTrace& trace) {
                  ++traces;
                  checker.check(trace.events, trace.where);
+               },
+               [&](std::string_view call, std::string_view hash, const Location&) {
+                 checker.monitor().skip_if_changed(call, hash);
                }});
+  if (!checker.monitor().changed_calls().empty())
+    tell(warn_of_changes(checker.monitor().changed_calls()));
   const FindingList findings = checker.findings();
   const int status = report_findings(findings, arguments.report, stdout);
   tell(fmt::format("{}: {}", counted(traces, "trace"), summarize(findings.all())));

@@ -8,6 +8,7 @@
 
 #include "learn/options.h"
 #include "rules/formulas.h"
+#include "scan/scan.h"
 #include "service/daemon.h"
 #include "traces/read.h"
 
@@ -25,6 +26,21 @@ struct FlagsArguments {
   bool link = false;
 };
 int flags(const FlagsArguments& arguments);
+
+struct ScanArguments {
+  scan::Request request;
+  std::string output;
+};
+int scan_headers(const ScanArguments& arguments);
+
+struct ExploreArguments {
+  Words apis;
+  std::string folder;
+  Words flags;
+  std::uint64_t seed = 1;
+  double seconds = 20;
+};
+int explore_api(const ExploreArguments& arguments);
 
 struct RunArguments {
   std::string folder;

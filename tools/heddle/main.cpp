@@ -22,8 +22,10 @@ class CommandLine {
         "  heddle run -o learned -- ./app\n"
         "  heddle run -o checked --check learned/gzfile.json -- ./app other-input\n\n"
         "Exit status: 0 conforms, 1 failing findings, 2 bad usage or input.");
+    add_scan();
     add_flags();
     add_run();
+    add_explore();
     add_mine();
     add_rules();
     add_check();
@@ -35,6 +37,12 @@ class CommandLine {
   }
 
   int execute(int count, char** words) {
+    // The parser would take clang's flags for further headers.
+    if (count > 1 && std::string_view(words[1]) == "scan") {
+      char** const dashes = std::find(words, words + count, std::string_view("--"));
+      scan_.request.flags.assign(std::min(dashes + 1, words + count), words + count);
+      count = static_cast<int>(dashes - words);
+    }
     try {
       app_.parse(count, words);
     } catch (const CLI::ParseError& error) {
@@ -123,6 +131,39 @@ class CommandLine {
     command.add_option("--findings", report.findings_file, "Also write the findings as JSON lines")
         ->option_text("FILE");
     command.add_flag("--json", report.json, "Print the findings as JSON lines");
+  }
+
+  void add_scan() {
+    CLI::App& command =
+        add_command("scan", "Write an API description from headers; clang's flags follow --",
+                    "heddle scan include/queue.h -o api.toml -- -Iinclude", scan_headers, scan_);
+    command.add_option("headers", scan_.request.headers, "The library's public headers")
+        ->required();
+    command.add_option("-o,--output", scan_.output, "The description to write")
+        ->required()
+        ->option_text("FILE");
+    command
+        .add_option("-p,--compile-commands", scan_.request.compile_commands,
+                    "Take flags from this compile_commands.json, or its folder")
+        ->option_text("PATH");
+  }
+
+  void add_explore() {
+    CLI::App& command = add_command(
+        "explore", "Learn a library's protocols by calling it; this executes its code",
+        "heddle explore --api api.toml -o out -- queue.c -Iinclude", explore_api, explore_);
+    add_repeated(command, "--api", explore_.apis, "An API description. May repeat", "API")
+        ->required();
+    command.add_option("-o,--output", explore_.folder, "The folder for models and traces")
+        ->required()
+        ->option_text("DIR");
+    command.add_option("--seed", explore_.seed, "Of the sequences")->capture_default_str();
+    command.add_option("--seconds", explore_.seconds, "The longest to explore for")
+        ->check(CLI::PositiveNumber)
+        ->capture_default_str();
+    command.add_option("flags", explore_.flags,
+                       "The library's sources, headers and flags for clang, after --");
+    command.positionals_at_end();
   }
 
   void add_flags() {
@@ -308,6 +349,8 @@ class CommandLine {
                 "heddle"};
   std::function<int()> chosen_;
   std::size_t threads_ = 0;
+  ScanArguments scan_;
+  ExploreArguments explore_;
   FlagsArguments flags_;
   RunArguments run_;
   MineArguments mine_;

@@ -66,6 +66,7 @@ int mine(const MineArguments& arguments) {
   Mined mined = base             ? mine_on(*base, input.corpus, options)
                 : traces.empty() ? Mined{forge_models(options.forge)}
                                  : heddle::mine(input.corpus, options);
+  mined.model.hashes = input.hashes;
   std::string& protocol = mined.model.protocol;
   if (!arguments.protocol.empty()) protocol = arguments.protocol;
   if (protocol.empty()) protocol = arguments.reading.class_name;

@@ -16,13 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void prepare_folder(const fs::path& folder) {
-  std::error_code error;
-  fs::create_directories(folder, error);
-  if (error) throw Error(Location{folder}, "cannot make this folder: {}", error.message());
-  const OutputFile never_committed(folder / "findings.jsonl");
-}
-
 std::string list_unmatched(const ProtocolInfo& protocol) {
   Words calls;
   std::ranges::set_difference(protocol.described, protocol.matched, std::back_inserter(calls));
@@ -88,7 +81,7 @@ int run(const RunArguments& arguments) {
   std::vector<Model> models;
   for (const std::string& path : arguments.models) models.push_back(read_model(path));
   const fs::path folder = arguments.folder;
-  prepare_folder(folder);
+  make_folder(folder);
 
   const auto sink = std::make_shared<Recording>();
   const RunResult result = supervise(arguments.command, sink, tell);
@@ -105,7 +98,7 @@ int run(const RunArguments& arguments) {
     const ProtocolRecording* const objects = recording.of(protocol);
     if (objects == nullptr) continue;
     const ProtocolInfo& info = catalog[protocol];
-    write_traces(*objects, catalog, folder / (info.name + ".traces"));
+    write_traces(recording, protocol, folder / (info.name + ".traces"));
     const std::optional<Model> model = analyze(recording, protocol, enforced[protocol],
                                                progress.follow(arguments.mining), findings);
     if (model) save_model(*model, folder / (info.name + ".json"), arguments.models);

@@ -40,7 +40,8 @@ std::uint64_t Watch::begin(ProtocolId protocol) {
 }
 
 void Watch::adopt_standards(ProtocolId protocol, Lane& lane) {
-  if (lane.standards == lane.track.standards()) return;
+  if (lane.standards == lane.track.standards() && lane.hashes == catalog[protocol].hashes) return;
+  lane.hashes = catalog[protocol].hashes;
   lane.standards = lane.track.standards();
   ++lane.epoch;
   lane.findings.clear();
@@ -50,6 +51,10 @@ void Watch::adopt_standards(ProtocolId protocol, Lane& lane) {
   }
   if (lane.standards->enforced)
     lane.judges.emplace_back(catalog, protocol, *lane.standards->enforced);
+  for (const Judge& judge : lane.judges) {
+    if (!judge.changed_calls().empty())
+      keeper_.tell(fmt::format("{}: {}", service_.name, warn_of_changes(judge.changed_calls())));
+  }
   lane.track.is_judged = !lane.judges.empty();
   lane.judges.emplace_back(catalog, protocol,
                            lane.standards->learned ? *lane.standards->learned : Model());
@@ -77,6 +82,11 @@ void Watch::judge(const Slice& slice, Steps life, bool ends, Lane& lane) {
     mark.beliefs.assign(lane.judges.size(), 0);
     for (std::size_t i = 0; i < lane.judges.size() && slice.seen > 0; ++i)
       lane.judges[i].advance(life.first(slice.seen), 0, false, mark.beliefs[i]);
+  }
+  if (const auto at = find_orphans(life, slice.seen, catalog);
+      at && note(lane, life[*at], FindingKind::kViolation, false,
+                 [&] { return lane.judges.back().explain_orphans(life, *at); })) {
+    mark.first_fault = std::min(mark.first_fault, static_cast<std::uint32_t>(*at));
   }
   for (std::size_t i = 0; i + 1 < lane.judges.size(); ++i) {
     // One fault is one finding, however many models see it.

@@ -56,6 +56,7 @@ class Watch final : public SliceSink {
     Track& track;
     Transcriber transcriber;
     std::shared_ptr<const Standards> standards;
+    CallHashes hashes;
     std::uint32_t epoch = 0;
     /// The enforced models, and last the learned one, which is empty until there is one.
     std::vector<Judge> judges;

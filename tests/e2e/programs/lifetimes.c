@@ -14,8 +14,9 @@
 #include "scenario.h"
 
 // The program's own allocator makes described calls, and the runtime must not call it back.
-static _Thread_local int allocating;
 static int counts_allocations;
+#if !__has_feature(address_sanitizer) && !__has_feature(thread_sanitizer)
+static _Thread_local int allocating;
 void* __libc_malloc(size_t bytes);
 void* malloc(size_t bytes) {
   assert(allocating++ == 0);
@@ -24,6 +25,7 @@ void* malloc(size_t bytes) {
   --allocating;
   return memory;
 }
+#endif
 
 static void* allocate(void* unused) { return strdup("x"); }
 

@@ -35,7 +35,7 @@ class Reader : public ::testing::Test {
   std::vector<SiteId> sites() {
     return recording.catalog.add_module(
         R"({"strings": ["a.c"], "sites": [[0,0,1,1,0], [1,0,2,1,0], [2,0,3,1,0]],
-      "protocols": [{"name": "p", "foreign": false, "creates": true, "destroys": true, "functions": []}],
+      "protocols": [{"name": "p", "foreign": false, "creates": true, "hashes": {}, "functions": []}],
       "calls": [{"protocol": 0, "function": "f", "event": "open", "pure": false, "role": "create", "fields": []},
                 {"protocol": 0, "function": "f", "event": "use", "pure": false, "role": "use", "fields": []},
                 {"protocol": 0, "function": "f", "event": "close", "pure": false, "role": "destroy", "fields": []}]})");

@@ -1,0 +1,2 @@
+heddle_library(compiler USES heddle_api PRIVATE heddle_runtime_headers)
+add_dependencies(heddle_compiler heddle_pass heddle_runtime)

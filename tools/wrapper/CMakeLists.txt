@@ -1,0 +1,6 @@
+add_executable(heddle-cc main.cpp)
+target_link_libraries(heddle-cc PRIVATE heddle_compiler)
+file(MAKE_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+file(CREATE_LINK heddle-cc ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/heddle-c++ SYMBOLIC)
+configure_file(stamp.h ${HEDDLE_LIBRARY_DIR}/ COPYONLY)
+configure_file(HeddleConfig.cmake ${PROJECT_BINARY_DIR}/lib/cmake/Heddle/HeddleConfig.cmake COPYONLY)
