@@ -62,6 +62,13 @@ void check_event_name(std::string_view name, const Location& where) {
   if (std::any_of(name.begin(), name.end(), is_blank)) {
     throw Error(where, "the event name '{}' holds a blank", name);
   }
+  if (name.find("\u00A0") != std::string_view::npos)
+    throw Error(where, "'{}' holds a no-break space; use plain ones", name);
+  if (const std::size_t code = name.find_first_not_of("0123456789;", 1);
+      name[0] == '[' && code > 1 && name.substr(std::min(code, name.size())).starts_with('m')) {
+    throw Error(where, "'{}' begins with a terminal's colour code; save the text without colours",
+                name);
+  }
   if (name == kGapName || name == kStartName || name == kEndName || name.front() == '#') {
     throw Error(where, "'{}' cannot name an event", name);
   }

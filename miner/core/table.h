@@ -12,8 +12,7 @@ template <class Value>
 class Table {
  public:
   Table() = default;
-  Table(std::size_t states, std::size_t events, Value value = {})
-      : columns_(events + 1), cells_(states * columns_, value) {}
+  Table(std::size_t states, std::size_t events) : columns_(events + 1), cells_(states * columns_) {}
 
   Value& operator()(StateId state, EventId symbol) { return row(state)[index(symbol)]; }
   const Value& operator()(StateId state, EventId symbol) const { return row(state)[index(symbol)]; }

@@ -20,7 +20,7 @@ std::vector<std::string> miner_names();
 
 /// The result depends on the traces and the options alone: not on their order, nor on the number
 /// of threads.
-Mined mine(const Corpus& corpus, const MiningOptions& options);
+Mined mine(const Corpus& unsorted, const MiningOptions& options);
 
 /// SpecForge on ready-made models alone.
 Model forge_models(const ForgeOptions& options);

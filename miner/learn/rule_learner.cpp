@@ -68,6 +68,7 @@ Refined refine_by_rules(Dfa dfa, std::span<const Rule> proposed, const PrefixTre
   // Evidence mostly falls as rules are added, so only the leaders are counted again each time.
   constexpr std::size_t kLeaders = 16;
   std::vector<std::pair<double, std::size_t>> ranking;
+  ranking.reserve(proposed.size());
   for (std::size_t i = 0; i < proposed.size(); ++i) ranking.emplace_back(HUGE_VAL, i);
 
   Refined refined{std::move(dfa), {}};

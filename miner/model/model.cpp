@@ -10,6 +10,7 @@ namespace heddle {
 std::vector<std::string> state_names(const Model& model) {
   std::vector<std::string> names;
   Identifiers identifiers(Identifiers::kUnicode);
+  names.reserve(model.dfa.size());
   const ShortestPaths paths(model.dfa);
   for (const std::optional<Edge>& edge : paths.last_edge)
     names.push_back(edge ? identifiers.make("after_", model.alphabet.name(edge->event))

@@ -66,7 +66,8 @@ void parse_line(std::string_view line, Spec& spec, std::vector<Mention>& mention
   if (words.empty()) return;
   const bool is_start = equals_ignoring_case(words[0], "start");
   const bool has_arrow = words.size() > 1 && words[1] == "->";
-  if (begins_formula(words[0]) && !(has_arrow && words.size() > 4 && words[3] == "on")) {
+  const bool is_edge = has_arrow && words.size() > 4 && words[3] == "on";
+  if (begins_formula(words[0]) && !is_edge) {
     add_formula(line, 0, spec, where);
   } else if (has_arrow) {
     parse_edges(words, spec, where);

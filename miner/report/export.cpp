@@ -25,6 +25,7 @@ Writer writer_for(const std::string& path) {
   const auto found = kWriters.find(format_of(path));
   if (found != kWriters.end() && !path.ends_with(".gz")) return found->second;
   std::vector<std::string> endings;
+  endings.reserve(kWriters.size());
   for (const auto& [ending, writer] : kWriters) endings.push_back(ending);
   throw Error(Location{path}, "a model to write must end in {}", listed(endings));
 }

@@ -171,7 +171,10 @@ std::string to_inline_svg(const Model& model) {
 std::string to_page(std::string_view title, std::span<const Section> sections,
                     PageOptions options) {
   std::string body;
-  for (const Section& section : sections) body += show_section(section, options);
+  for (const bool has_findings : {true, false}) {
+    for (const Section& section : sections)
+      body += section.findings.empty() != has_findings ? show_section(section, options) : "";
+  }
   return fmt::format(
       "<!doctype html>\n<html lang='en'><meta charset='utf-8'><meta name='viewport' "
       "content='width=device-width'>"

@@ -79,7 +79,7 @@ std::string to_dot(const Model& model) {
     if (ends.first == ends.second) continue;
     text += fmt::format("  S{} -> S{} [class={}, label=\"{}\"];\n", index(ends.first),
                         index(ends.second), arrow_class(ends.first, ends.second),
-                        list_events(model, ends.first, events, " "));
+                        list_events(model, ends.first, events, "\u00A0"));
   }
   return text + "}\n";
 }

@@ -3,7 +3,6 @@
 #include <string_view>
 
 #include <array>
-#include <string_view>
 
 #include "rules/rule.h"
 

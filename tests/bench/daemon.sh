@@ -63,20 +63,21 @@ requests_a_second() {
   rm port
 }
 
+traced() { HEDDLE_SOCKET=state/heddle.sock requests_a_second ./server; }
+
 throughput() {
   clang-19 -O2 -pthread server.c -lsqlite3 -o plain
   clang-19 -O2 -pthread "${flags[@]}" server.c -lsqlite3 -o server
   start_daemon
-  local round
-  for round in {-20..41}; do
-    local plain=1 traced
-    # The first rounds let learning settle, as it has in a service that has run for a while.
-    if ((round > 0)); then plain=$(requests_a_second ./plain); fi
-    traced=$(HEDDLE_SOCKET=state/heddle.sock requests_a_second ./server)
-    if ((round > 0)); then echo "$plain $traced" >>rates; fi
+  # Learning settles first, as it has in a service that has run for a while.
+  for _ in {1..10}; do traced >/dev/null; done
+  # In the order plain, traced, traced, plain, so that drift cancels.
+  for _ in {1..21}; do
+    echo "$(requests_a_second ./plain) $(traced) $(traced) $(requests_a_second ./plain)" |
+      awk '{ print ($1 + $4) / 2, ($2 + $3) / 2 }' >>rates
   done
   awk '{ print 100 * (1 - $2 / $1), $1 }' rates | sort -g | awk '{ loss[NR] = $1; rate[NR] = $2 } END {
-    printf "throughput lost: median %.1f%% (quartiles %.1f%%, %.1f%%) of %.0f requests a second\n", loss[21], loss[11], loss[31], rate[21] }'
+    printf "throughput lost: median %.1f%% (quartiles %.1f%%, %.1f%%) of %.0f requests a second\n", loss[11], loss[6], loss[16], rate[11] }'
   echo "events: $(metric events_total), lost: $(metric lost_events)"
   stop_daemon
 }

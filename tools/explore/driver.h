@@ -106,6 +106,7 @@ int main() {
     const pid_t child = fork();
     if (child == 0) {
       for (const int stream : {0, 1, 2}) dup2(open("/dev/null", O_RDWR), stream);
+      closefrom(3);
       alarm(1);
       std::istringstream numbers(line);
       int protocol = 0;

@@ -11,6 +11,8 @@ using Node = Experience::Node;
 using Results = Experience::Results;
 
 constexpr std::size_t kMostStates = 40;
+/// With more such calls, the object has so much hidden state that no result is taken for certain.
+constexpr std::size_t kFewUncertain = 3;
 constexpr double kChance = 1e-4;
 
 class Merger {
@@ -67,7 +69,7 @@ class Merger {
   bool lacks(std::size_t call, const Results& one, const Results& other) const {
     return std::ranges::any_of(one.counts, [&](const auto& result) {
       if (other.counts.contains(result.first)) return false;
-      double chance = uncertain_.contains(call) ? 1 : 0;
+      double chance = uncertain_.contains(call) || uncertain_.size() > kFewUncertain ? 1 : 0;
       for (std::size_t i = 0; i < result.second && chance > kChance; ++i)
         chance *=
             static_cast<double>(one.tries - i) / static_cast<double>(one.tries + other.tries - i);

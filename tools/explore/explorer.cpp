@@ -32,6 +32,7 @@ class Explorer {
     };
     for (int still = 0; has_time() && !result_.holds_still;) {
       for (std::size_t i = 0; i < kSequencesARound && has_time(); ++i) attempt(plan());
+      if (alphabet_.size() == 0) break;
       const Dfa before = language();
       hypothesis_ = experience_.explain(alphabet_.size());
       find_ways();

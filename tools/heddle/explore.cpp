@@ -1,3 +1,5 @@
+#include <list>
+
 #include "api/parser.h"
 #include "compiler/flags.h"
 #include "console.h"
@@ -28,6 +30,8 @@ int explore_api(const ExploreArguments& arguments) {
       "sandbox");
   Progress progress("building the driver");
   explorer::Runner runner(arguments.apis, description, arguments.flags);
+  const auto deadline =
+      std::chrono::steady_clock::now() + std::chrono::duration<double>(arguments.seconds);
   std::list<Model> models;
   std::vector<Section> sections;
   for (std::size_t protocol = 0; protocol < description.size(); ++protocol) {
@@ -35,7 +39,7 @@ int explore_api(const ExploreArguments& arguments) {
     progress.set("exploring " + name);
     explorer::Explored found = explorer::explore_protocol(
         runner, description, protocol, arguments.seed,
-        std::chrono::duration<double>(arguments.seconds / static_cast<double>(description.size())));
+        (deadline - std::chrono::steady_clock::now()) / (description.size() - protocol));
     if (!found.uncallable.empty())
       tell(fmt::format("{}: no arguments were found for {}; give it 'values'", name,
                        listed_briefly(found.uncallable)));

@@ -197,6 +197,17 @@ class Handle {
       use.role = role_of(use);
       use.again = !is_named;
     }
+    // Not every comment says so, but its name may end as the others do.
+    for (Use& use : uses_) {
+      const auto is_alike = [&](const Use& other) {
+        return other.again && words_of(other.name()).back() == words_of(use.name()).back();
+      };
+      if (use.through != Through::kArgument || use.argument != 0 || !use.role.empty() ||
+          std::ranges::none_of(uses_, is_alike))
+        continue;
+      use.role = "create";
+      use.again = true;
+    }
   }
 
   const RecordDecl& record_;

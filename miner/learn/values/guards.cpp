@@ -74,8 +74,7 @@ class GuardFinder {
     double spent = 0;
     double all = 0;
     for (const auto& [step, weight] : situations_.steps) {
-      if (!holds(step.before) && holds(step.after) && step.after != Situation::kNotSampled)
-        return kCostOfOther;
+      if (!holds(step.before) && holds(step.after) && step.after != kNoSample) return kCostOfOther;
       spent += holds(step.before) ? 0 : weight;
       all += weight;
     }

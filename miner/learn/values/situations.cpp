@@ -24,7 +24,7 @@ Situations::Situations(const Corpus& corpus) : comparisons(find_comparisons(corp
                               std::uint64_t objects) {
     const auto after = [&](std::size_t i) { return of_valuation[index(history[i])]; };
     if (events[0] != kGap && history[0] != kNotSampled)
-      births.push_back({Situation::kNotSampled, events[0], after(0)});
+      births.push_back({kNoSample, events[0], after(0)});
     if (events.back() != kGap) ends.push_back(after(events.size() - 1));
     for (std::size_t i = 1; i < events.size(); ++i) {
       const bool is_known =

@@ -5,7 +5,8 @@
 namespace heddle {
 
 /// Valuations in which every comparison comes out the same are one situation.
-enum class Situation : std::uint32_t { kNotSampled };
+enum class Situation : std::uint32_t {};
+inline constexpr Situation kNoSample{0};
 
 /// A corpus's values, as the steps that its events make between situations.
 class Situations {

@@ -36,7 +36,7 @@ class GuardedMachine {
     for (const Situations::Step& birth : situations_.births)
       nfa_.edges.push_back({kStart, birth.event, state_of(birth.after)});
     for (const auto& [step, weight] : situations_.steps) add_seen(step);
-    const bool ends_alive = situations_.ends != std::vector{Situation::kNotSampled};
+    const bool ends_alive = situations_.ends != std::vector{kNoSample};
     for (const auto& [truths, state] : states_) {
       if (ends_alive) nfa_.accepting.push_back(state.id);
       for (const EventId event : Ids<EventId>(effects_.size())) add_untried(truths, event);
@@ -66,7 +66,7 @@ class GuardedMachine {
   }
 
   StateId state_of(Situation situation) {
-    if (situation == Situation::kNotSampled) return kDestroyed;
+    if (situation == kNoSample) return kDestroyed;
     return states_
         .try_emplace(truths_in(situation),
                      State{static_cast<StateId>(states_.size() + 2), situation})
@@ -77,7 +77,7 @@ class GuardedMachine {
     Effect& effect = effects_[index(step.event)];
     nfa_.edges.push_back({state_of(step.before), step.event, state_of(step.after)});
     effect.tried_in.insert(nfa_.edges.back().from);
-    if (step.after == Situation::kNotSampled) return;
+    if (step.after == kNoSample) return;
     effect.leaves_alive = true;
     for (std::size_t i = 0; i < atoms_.size(); ++i) {
       const bool now = atoms_[i].holds(situations_, step.after);

@@ -40,6 +40,8 @@ TEST(TraceFile, ErrorsNameTheLine) {
   EXPECT_THAT(error("<START> a <END> b"), HasSubstr(":1: error: an event follows <END>"));
   EXPECT_THAT(error("My traces\n<START> a <END>"), HasSubstr(":1: error: this looks like a title"));
   EXPECT_THAT(error("# heddle traces 99\na"), HasSubstr("a newer Heddle"));
+  EXPECT_THAT(error("a\u00A0b"), HasSubstr("no-break space"));
+  EXPECT_THAT(error("\x1B[32ma\x1B[0m b"), HasSubstr("colour code"));
   EXPECT_THAT(error("# nothing\n"), HasSubstr("no traces"));
 }
 
