@@ -92,7 +92,7 @@ bool traces_all(const Ring& ring) { return ring.header == nullptr || ring.header
 bool is_traced(Ring& ring, const OpenCall& call, std::uint64_t object) {
   if ((call.traits & wire::trait::kCreates) == 0 || traces_all(ring))
     return (call.traits & wire::trait::kNotSampled) == 0;
-  return object != kNoObject && choose(*ring.header, object, call.traits);
+  return object != kNoObject && choose(ring, object, call.traits);
 }
 
 void close_innermost(Ring& ring, std::uint64_t object, std::uint8_t outcome) {

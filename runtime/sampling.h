@@ -21,10 +21,11 @@ inline bool is_sampled(wire::Header& header, std::uint64_t object, std::uint32_t
 }
 
 /// Decides on a new object. Where an earlier one stops being traced, that shows as a loss.
-inline bool choose(wire::Header& header, std::uint64_t object, std::uint32_t traits) {
-  static thread_local std::uint64_t draws;
+inline bool choose(wire::Ring& ring, std::uint64_t object, std::uint32_t traits) {
+  wire::Header& header = *ring.header;
+  const std::uint64_t draws = ++ring.draws;
   if (header.sampling == 0) return false;
-  const std::uint64_t random = wire::mix(++draws + reinterpret_cast<std::uintptr_t>(&draws));
+  const std::uint64_t random = wire::mix(draws + reinterpret_cast<std::uintptr_t>(&ring));
   const bool is_chosen = (random >> 32) % header.sampling == 0;
   const std::uint64_t key = sampling_key(object, traits);
   wire::Counter& counter = wire::counters_of(header)[wire::stripe_of(object)];

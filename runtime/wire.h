@@ -133,6 +133,7 @@ struct Ring {
   std::atomic<std::uint32_t> no_collector;
   std::atomic<std::uint64_t> missed;  ///< Calls made while there was none.
   std::uint64_t number;
+  std::uint64_t draws;  ///< Of sampling.
   /// The collector reads these after the process dies, to find the call that it died in.
   std::array<OpenCall, kMaxOpenCalls> open;
 

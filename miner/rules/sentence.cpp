@@ -19,7 +19,7 @@ bool needs_quotes(std::string_view name) {
 std::string spell(const EventSet& events, bool with_end, const Alphabet& alphabet) {
   std::vector<std::string> names = alphabet.names(events);
   for (std::string& name : names) {
-    if (needs_quotes(name)) name = '"' + name + '"';
+    if (needs_quotes(name)) name = fmt::format("\"{}\"", name);
   }
   if (with_end) names.emplace_back(kEndName);
   return listed(names);

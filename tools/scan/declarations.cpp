@@ -56,11 +56,9 @@ void add_outcome(const clang::FunctionDecl& function, bool observes, const Decla
     draft.used_outcomes.insert(outcome = table_for(*enumeration->getDecl(), draft));
   } else if (observes || !result->isIntegerType() || has_word(name, "pop next getc putc")) {
     return;
-  } else if (counts) {
-    outcome = "sign";
-  } else if (is_int && !all.result_codes.empty()) {
+  } else if (is_int && !counts && !all.result_codes.empty()) {
     draft.used_outcomes.insert(outcome = all.result_codes);
-  } else if (is_int) {
+  } else if (is_int || counts) {
     outcome = "sign";
   }
   if (!outcome.empty()) keys.emplace_back("outcome", quote(outcome));

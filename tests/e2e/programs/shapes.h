@@ -37,7 +37,7 @@ class Bag {
  public:
   Bag() {}
   ~Bag() {}
-  void put(Item item) { held = item; }
+  void put(Item item) { held = std::move(item); }
 
  private:
   Item held;

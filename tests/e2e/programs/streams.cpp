@@ -3,7 +3,7 @@
 #include <sstream>
 
 int main() {
-  std::ofstream("numbers") << 1 << std::endl;
+  std::ofstream("numbers") << 1 << std::flush;
   int number = 0;
   {
     std::ifstream in("numbers");
