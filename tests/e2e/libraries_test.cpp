@@ -102,7 +102,7 @@ TEST_P(Cxx, AFileStreamIsOneObjectThroughAllItsBases) {
   output_of(fmt::format("{} $(heddle flags --api fstream) streams.cpp -o app", GetParam()));
   ASSERT_EQ(trace("").status, 0);
   EXPECT_THAT(traces("ofstream"), ElementsAre("construct_open operator<< operator<< destroy"));
-  EXPECT_THAT(traces("ifstream"), ElementsAre("construct_open operator>> eof:FALSE close destroy"));
+  EXPECT_THAT(traces("ifstream"), ElementsAre("construct_open operator>> eof:TRUE close destroy"));
   EXPECT_THAT(traces("fstream"), ElementsAre("construct open put destroy"));
 }
 

@@ -127,7 +127,7 @@ class Merger {
   }
 
   Experience::Hypothesis hypothesis(std::size_t event_count) const {
-    Experience::Hypothesis result{Dfa(event_count)};
+    Experience::Hypothesis result{Dfa(event_count), {}, uncertain_.size() > kFewUncertain};
     while (result.dfa.size() < reds_.size()) result.dfa.add_state();
     for (const StateId state : result.dfa.states()) {
       const Node& node = nodes_[reds_[index(state)]];

@@ -23,6 +23,8 @@ class Experience {
     Dfa dfa;  ///< It accepts where the object was destroyed.
     /// For each state and call: how often it was tried there, and whether it ever died.
     std::vector<std::map<std::size_t, std::pair<std::size_t, bool>>> tries;
+    /// The events decide the results of so few calls that no automaton over them can be exact.
+    bool has_hidden_state = false;
   };
   /// Red-blue merging. Two prefixes stay apart if a call has a result after one that it lacks,
   /// beyond chance, after the other. A call that ever died in a state is illegal there, since a

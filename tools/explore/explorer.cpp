@@ -5,6 +5,7 @@
 #include "explore/experience.h"
 #include "explore/source.h"
 #include "learn/deviants.h"
+#include "learn/mine.h"
 #include "learn/rule_list.h"
 
 namespace heddle::explorer {
@@ -39,7 +40,11 @@ class Explorer {
       still = language() == before ? still + 1 : 0;
       result_.holds_still = still >= kStillRounds && std::get<0>(least_tried()) >= kFewestTries;
     }
-    finish();
+    if (hypothesis_.has_hidden_state) {
+      mine_survivors();
+    } else {
+      adopt_hypothesis();
+    }
     return std::move(result_);
   }
 
@@ -164,7 +169,20 @@ class Explorer {
     experience_.add(steps);
   }
 
-  void finish() {
+  void mine_survivors() {
+    result_.survivors = Corpus(alphabet_);
+    MiningOptions options{.use_transformer = false};
+    for (Run& run : runs_) {
+      if (run.events.empty()) continue;
+      const bool was_destroyed = calls_[run.actions[run.events.size() - 1].call]->may_destroy();
+      if (was_destroyed) options.roles.destroys.insert(alphabet_.name(run.events.back()));
+      if (!was_destroyed) run.events.push_back(kGap);
+      result_.survivors.add(run.events);
+    }
+    result_.model = mine(result_.survivors, options).model;
+  }
+
+  void adopt_hypothesis() {
     Model& model = result_.model = {.miner = "explore", .alphabet = alphabet_, .dfa = language()};
     Corpus& survivors = result_.survivors = Corpus(alphabet_);
     for (Run& run : runs_) {

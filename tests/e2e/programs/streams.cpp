@@ -3,12 +3,12 @@
 #include <sstream>
 
 int main() {
-  std::ofstream("numbers") << 1 << std::flush;
+  std::ofstream("numbers") << 12 << std::flush;
   int number = 0;
   {
     std::ifstream in("numbers");
     in >> number;
-    if (!in.eof()) in.close();
+    if (in.eof()) in.close();
   }
   std::fstream both;
   both.open("numbers");
