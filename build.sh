@@ -19,7 +19,7 @@ packages=(
 )
 test_packages=(ccache chromium curl make spin sqlite3 wrk libarchive-dev liblzma-dev libpng-dev)
 lint_packages=(git clang-format-19 clang-tidy-19 shellcheck)
-bench_packages=(curl uftrace wrk)
+bench_packages=(curl googletest uftrace wrk)
 
 apt_install() {
   local as_root=()
