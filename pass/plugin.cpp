@@ -1,6 +1,8 @@
 // The plugin's entry: match, plan, emit.
 
 #include <llvm/Config/llvm-config.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/DiagnosticHandler.h>
 #include <llvm/IR/PassManager.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/CommandLine.h>
@@ -40,11 +42,29 @@ bool instrument(llvm::Module& module) {
   return true;
 }
 
+/// Without -g, lines are tracked only because `heddle flags` asked. Carrying them through the
+/// optimiser would add 5% to compiling.
+bool drop_own_lines(llvm::Module& module) {
+  const auto* const units = module.getNamedMetadata("llvm.dbg.cu");
+  const auto is_wanted = [](const llvm::Function& function) {
+    return function.hasFnAttribute("use-sample-profile");
+  };
+  llvm::LLVMContext& context = module.getContext();
+  if (units == nullptr || !module.debug_compile_units().empty() ||
+      llvm::any_of(module, is_wanted) || context.getLLVMRemarkStreamer() != nullptr ||
+      context.getDiagHandlerPtr()->isAnyRemarkEnabled("inline") ||
+      context.getDiagHandlerPtr()->isAnyRemarkEnabled("loop-vectorize")) {
+    return false;
+  }
+  return llvm::StripDebugInfo(module);
+}
+
 struct TracePass : llvm::PassInfoMixin<TracePass> {
   static llvm::PreservedAnalyses run(llvm::Module& module,
                                      llvm::ModuleAnalysisManager& /*unused*/) {
     try {
-      if (!instrument(module)) return llvm::PreservedAnalyses::all();
+      const bool has_probes = instrument(module);
+      if (!drop_own_lines(module) && !has_probes) return llvm::PreservedAnalyses::all();
     } catch (const Error& error) {
       const std::string place = error.where().file.empty() ? "heddle" : error.where().text();
       module.getContext().emitError(place + ": " + error.what());

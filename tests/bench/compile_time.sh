@@ -6,7 +6,7 @@ PATH="$(cd "$(dirname "$0")/../.." && pwd)/build/bin:$PATH"
 work=$(mktemp -d)
 trap 'rm -r "$work"' EXIT
 cd "$work"
-export HEDDLE_API=fstream:stdio:posix:pthread TIMEFORMAT=%U
+export HEDDLE_API=${HEDDLE_API:-stdio:posix:pthread} TIMEFORMAT=%U
 tests=(googletest-{filepath,port,options,message}-test gtest_main_unittest)
 
 build() {
@@ -16,8 +16,9 @@ build() {
   { time ninja -C "$1" -j 1 "${tests[@]}" >/dev/null; } 2>&1
 }
 build plain clang-19 clang++-19 >plain.time &
-build traced heddle-cc heddle-c++ >traced.time
-wait $!
+# Both in the background, since `time` counts every child that its own shell reaps.
+build traced heddle-cc heddle-c++ >traced.time &
+wait
 cat plain.time traced.time
 pattern=$(IFS='|' && echo "^(${tests[*]})$")
 ctest --test-dir plain -R "$pattern" | grep 'tests passed'

@@ -7,7 +7,7 @@ void DaemonTest::start_daemon(const std::string& options) {
   write("daemon.log", "");
   daemon.emplace(static_cast<const Scratch&>(*this),
                  "heddle daemon --state state --http 0 " + options + " 2>>daemon.log");
-  ASSERT_TRUE(eventually([&] { return read("daemon.log").find('\n') != std::string::npos; }));
+  ASSERT_TRUE(eventually([&] { return run("grep -qE 'serving|: error' daemon.log").status == 0; }));
   url = output_of("grep -o -m1 'http://127.0.0.1:[0-9]*' daemon.log | tr -d '\\n'");
   ASSERT_FALSE(url.empty()) << read("daemon.log");
 }
