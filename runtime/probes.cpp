@@ -171,16 +171,19 @@ Slot* own_slot() {
   return this_slot;
 }
 
+bool is_on_signal_stack() {
+  const KeepErrno keep;
+  stack_t stack{};
+  syscall(SYS_sigaltstack, nullptr, &stack);
+  return (stack.ss_flags & SS_ONSTACK) != 0;
+}
+
 /// A busy ring means that this is a signal handler, unless the probe that marked it was at this
 /// frame or deeper: then a handler jumped out of it. Frames on another stack do not compare.
 bool is_free(const Ring& ring, std::uintptr_t frame) {
   const std::uintptr_t holder = ring.busy.load(kRelaxed);
   if (holder == 0) return true;
-  if (holder > frame) return false;
-  const KeepErrno keep;
-  stack_t stack{};
-  syscall(SYS_sigaltstack, nullptr, &stack);
-  return (stack.ss_flags & SS_ONSTACK) == 0;
+  return holder <= frame && !is_on_signal_stack();
 }
 
 /// A ring marked busy, or null.
@@ -216,7 +219,7 @@ inline std::uint64_t push_call(Ring& ring, std::uint32_t depth, OpenCall call) {
 std::uint64_t open_call(Ring& ring, OpenCall call) {
   // A call cannot be nested in one that is deeper on the stack, nor in itself.
   abandon_calls(ring, [&](const OpenCall& outer) {
-    return outer.frame < call.frame ||
+    return (outer.frame < call.frame && !is_on_signal_stack()) ||
            (outer.frame == call.frame &&
             Record{0, outer.token}.site() == Record{0, call.token}.site());
   });

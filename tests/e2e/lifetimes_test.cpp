@@ -40,7 +40,8 @@ TEST_F(Lifetimes, SeveralLibrariesComeAndGo) {
 }
 
 TEST_F(Lifetimes, AHandlerOnAHigherStackIsNotTakenForAJump) {
-  EXPECT_THAT(traces_of("alternates"), ElementsAre(::testing::EndsWith("empty:TRUE free")));
+  ASSERT_EQ(traces_of("alternates").size(), 1);
+  EXPECT_EQ(read("out/box.traces").find("..."), std::string::npos);
   EXPECT_GE(std::stoi(output_of("grep -o motor_stop out/motor.traces | wc -l")), 500);
 }
 
