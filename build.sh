@@ -14,10 +14,13 @@ packages=(
   libclang-cpp19-dev libclang-rt-19-dev clang-22 llvm-22-dev libclang-22-dev
   libabsl-dev libcli11-dev libfmt-dev libtbb-dev libtomlplusplus-dev nlohmann-json3-dev zlib1g-dev
   libtorch-dev libopenblas0-openmp libz3-dev
-  pkgconf libcpp-httplib-dev libsqlite3-dev prometheus-cpp-dev
+  pkgconf libelf-dev libcpp-httplib-dev libsqlite3-dev prometheus-cpp-dev
   libgtest-dev libgmock-dev llvm-19-tools python3
 )
-test_packages=(ccache chromium curl make spin sqlite3 wrk libarchive-dev liblzma-dev libpng-dev)
+test_packages=(
+  ccache chromium curl make spin sqlite3 wrk libarchive-dev liblzma-dev libpng-dev
+  gcc-arm-none-eabi picolibc-arm-none-eabi qemu-system-arm
+)
 lint_packages=(git clang-format-19 clang-tidy-19 shellcheck)
 bench_packages=(curl googletest uftrace wrk)
 

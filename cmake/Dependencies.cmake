@@ -20,6 +20,7 @@ find_package(ZLIB REQUIRED)
 find_library(Z3_LIBRARY z3 REQUIRED)
 
 find_package(PkgConfig REQUIRED)
+pkg_check_modules(elf REQUIRED IMPORTED_TARGET libelf)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 

@@ -14,36 +14,16 @@ namespace {
 
 namespace json = llvm::json;
 
-/// For each event's name, a hash of all that decides what its events mean.
-json::Object hashes_of(const api::Protocol& protocol) {
-  std::map<std::string, std::set<std::string>> meanings;
-  for (const api::Call& call : protocol.calls) {
-    const auto spell = [](const api::Naming& naming) {
-      return fmt::format("{} {}", fmt::join(naming.names, ","), fmt::join(naming.values, ","));
-    };
-    meanings[call.event].insert(fmt::format(
-        "{} {} {} {};{} {};{};{}", api::kRoleNames.at(static_cast<std::size_t>(call.role)),
-        static_cast<int>(call.object.kind), call.object.argument, call.nested,
-        call.label ? call.label->argument : 0, call.label ? spell(call.label->naming) : "",
-        call.outcome ? spell(*call.outcome) : "",
-        fmt::join(call.when.value_or(std::vector<std::string>()), ",")));
-  }
-  json::Object hashes;
-  for (const auto& [event, texts] : meanings)
-    hashes[event] = fmt::format(
-        "{:08x}",
-        static_cast<std::uint32_t>(llvm::xxh3_64bits(fmt::format("{}", fmt::join(texts, "|")))));
-  return hashes;
-}
-
 json::Object describe(const api::Protocol& protocol) {
   json::Array functions;
   for (const api::Call& call : protocol.calls) functions.push_back(call.function);
+  json::Object hashes;
+  for (const auto& [event, hash] : hashes_of(protocol)) hashes[event] = hash;
   return json::Object{{"name", protocol.name},
                       {"foreign", protocol.foreign},
                       {"creates", protocol.has_create()},
                       {"functions", std::move(functions)},
-                      {"hashes", hashes_of(protocol)}};
+                      {"hashes", std::move(hashes)}};
 }
 
 json::Object describe(const Site& site, std::size_t protocol) {
@@ -56,6 +36,10 @@ json::Object describe(const Site& site, std::size_t protocol) {
   if (call.again) object["again"] = true;
   if (call.offset) object["inherited"] = true;
   if (call.parent) object["has_parent"] = true;
+  if (call.on_change) object["on_change"] = true;
+  if (call.object.kind == api::ObjectSource::Kind::kGlobal) object["global"] = true;
+  if (const auto& clock = site.entry.protocol->clock)
+    object["tick"] = clock->getter.empty() ? 0 : clock->tick;
   if (call.label) object["labels"] = call.label->naming.names;
   if (call.outcome) object["outcomes"] = call.outcome->names;
   if (call.when) object["when"] = *call.when;
@@ -83,6 +67,29 @@ struct Table {
 };
 
 }  // namespace
+
+CallHashes hashes_of(const api::Protocol& protocol) {
+  const auto spell = [](const api::Naming& naming) {
+    return fmt::format("{} {}", fmt::join(naming.names, ","), fmt::join(naming.values, ","));
+  };
+  std::map<std::string, std::set<std::string>> meanings;
+  for (const api::Call& call : protocol.calls) {
+    meanings[call.event].insert(fmt::format(
+        "{} {} {} {};{} {};{};{}{}{}", api::kRoleNames.at(static_cast<std::size_t>(call.role)),
+        static_cast<int>(call.object.kind), call.object.argument, call.nested,
+        call.label ? call.label->source.argument : 0, call.label ? spell(call.label->naming) : "",
+        call.outcome ? spell(*call.outcome) : "",
+        fmt::join(call.when.value_or(std::vector<std::string>()), ","),
+        call.on_change ? ";on_change" : "",
+        call.label && call.label->field ? call.label->field->name : ""));
+  }
+  CallHashes hashes;
+  for (const auto& [event, texts] : meanings)
+    hashes[event] = fmt::format(
+        "{:08x}",
+        static_cast<std::uint32_t>(llvm::xxh3_64bits(fmt::format("{}", fmt::join(texts, "|")))));
+  return hashes;
+}
 
 std::string write_catalog(const api::Description& description, const std::vector<Site>& sites) {
   Table<const api::Protocol*> protocols;

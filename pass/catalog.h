@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/alphabet.h"
 #include "pass/plan.h"
 
 namespace heddle::pass {
@@ -8,10 +9,15 @@ namespace heddle::pass {
 ///
 ///   {"protocols": [{"name", "foreign", "creates", "functions", "hashes"}],
 ///    "calls": [{"protocol", "function", "event", "pure", "role", "fields": [[name, kind]],
-///               "labels"?, "outcomes"?, "when"?, "again"?, "inherited"?, "has_parent"?}],
+///               "labels"?, "outcomes"?, "when"?, "again"?, "inherited"?, "has_parent"?,
+///               "on_change"?, "global"?, "tick"?}],
 ///    "sites": [[call, file, line, column, enclosing function]], "strings": [...]}
 ///
-/// "protocol", call, file and enclosing function are positions in the lists.
+/// "protocol", call, file and enclosing function are positions in the lists. "tick" is in
+/// microseconds, and 0 for the monotonic clock.
 std::string write_catalog(const api::Description& description, const std::vector<Site>& sites);
+
+/// For each event's name, a hash of all that decides what its events mean.
+CallHashes hashes_of(const api::Protocol& protocol);
 
 }  // namespace heddle::pass

@@ -24,6 +24,13 @@ void check_getter(const api::Field& field, const llvm::Module& module,
   }
 }
 
+void find_member(const api::Call& call, api::Field& field) {
+  const auto find = reinterpret_cast<MemberFinder>(dlsym(RTLD_DEFAULT, kMemberFinderName));
+  if (find == nullptr)
+    throw Error(field.where, "the description has changed: run 'heddle flags' again");
+  find(call, field);
+}
+
 llvm::Value* call_getter(llvm::IRBuilder<>& builder, const api::Field& field, llvm::Value* handle,
                          llvm::Type* type) {
   llvm::Module& module = *builder.GetInsertBlock()->getModule();
@@ -47,13 +54,17 @@ std::vector<api::Field> bind_fields(const api::Protocol& protocol, const api::Ca
       throw Error(field.where, "the object of '{}' is not a pointer, so '{}' needs a getter",
                   call.function, field.name);
     } else if (!field.member.empty()) {
-      const auto find = reinterpret_cast<MemberFinder>(dlsym(RTLD_DEFAULT, kMemberFinderName));
-      if (find == nullptr)
-        throw Error(field.where, "the description has changed: run 'heddle flags' again");
-      find(call, field, field.layout);
+      find_member(call, field);
     }
   }
   return fields;
+}
+
+api::Field bind_label(api::Call call) {
+  api::Field field = *call.label->field;
+  call.object = call.label->source;
+  find_member(call, field);
+  return field;
 }
 
 llvm::Value* emit_field(llvm::IRBuilder<>& builder, const api::Field& field, llvm::Value* handle) {

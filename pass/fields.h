@@ -10,6 +10,9 @@ namespace heddle::pass {
 std::vector<api::Field> bind_fields(const api::Protocol& protocol, const api::Call& call,
                                     const llvm::Module& module, const llvm::Type* handle_type);
 
+/// The field that the call's label reads, with its layout.
+api::Field bind_label(api::Call call);
+
 /// The field of the object that `handle` stands for, as an i64. A pointer gives only 0 or 1.
 llvm::Value* emit_field(llvm::IRBuilder<>& builder, const api::Field& field, llvm::Value* handle);
 

@@ -79,7 +79,7 @@ Site bind_site(llvm::CallBase& call, const Match& match, Entry entry) {
   if (match.is_method) {
     if (arguments.empty() || !call.getArgOperand(arguments[0])->getType()->isPointerTy())
       throw Error(described.where, "'{}' has no 'this'", described.function);
-    site.object_operand = arguments[0];
+    site.object_operand = site.label_operand = arguments[0];
     arguments.erase(arguments.begin());
   }
   const auto argument = [&](unsigned number) {
@@ -106,7 +106,13 @@ Site bind_site(llvm::CallBase& call, const Match& match, Entry entry) {
     throw Error(described.where, "'{}' returns neither a pointer nor an integer, so it has no {}",
                 described.function, kind == Kind::kReturn ? "object to return" : "outcome");
   }
-  if (described.label) site.label_operand = argument(described.label->argument);
+  if (const auto& label = described.label) {
+    if (label->source.kind == Kind::kThis && !match.is_method)
+      throw Error(described.where, "'{}' has no 'this'", described.function);
+    if (label->source.kind == Kind::kArgument)
+      site.label_operand = argument(label->source.argument);
+    if (label->field) site.label_field = bind_label(described);
+  }
   if (described.parent) site.parent_operand = argument(*described.parent);
   return site;
 }

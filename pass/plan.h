@@ -18,6 +18,7 @@ struct Site {
   unsigned parent_operand = 0;
   llvm::Type* handle_type = nullptr;  ///< Null for a global or a thread.
   std::vector<api::Field> fields;     ///< To sample after the call.
+  std::optional<api::Field> label_field;
 
   llvm::Value* object_argument() const { return call->getArgOperand(object_operand); }
 };

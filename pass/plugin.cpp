@@ -6,6 +6,7 @@
 #include <llvm/IR/PassManager.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/CommandLine.h>
+#include <llvm/TargetParser/Triple.h>
 #if LLVM_VERSION_MAJOR >= 22
 #include <llvm/Plugins/PassPlugin.h>
 #else
@@ -14,8 +15,10 @@
 
 #include "api/flag.h"
 #include "api/parser.h"
+#include "pass/board.h"
 #include "pass/catalog.h"
-#include "pass/emit.h"
+#include "pass/hosted.h"
+#include "pass/source_events.h"
 
 namespace heddle::pass {
 namespace {
@@ -23,12 +26,37 @@ namespace {
 llvm::cl::list<std::string> api_flags(  // NOLINT(cert-err58-cpp): how LLVM declares options
     llvm::StringRef(api::kFlagName), llvm::cl::desc("An API description, from `heddle flags`"));
 
+llvm::cl::list<std::string> monitor_flags(  // NOLINT(cert-err58-cpp)
+    llvm::StringRef(api::kMonitorFlagName),
+    llvm::cl::desc("A monitor to feed, from `heddle flags`"));
+
+/// On a module that has its probes, perhaps from an earlier compilation.
+constexpr llvm::StringRef kMark = "heddle.instrumented";
+
+/// With monitors, only their protocols are left in the description.
+std::vector<Feed> read_feeds(api::Description& description) {
+  std::vector<Feed> feeds;
+  for (const std::string& flag : monitor_flags) {
+    const Feed& feed = feeds.emplace_back(api::path_from_flag(flag));
+    const auto protocol = std::ranges::find(description, feed.protocol(), &api::Protocol::name);
+    if (protocol != description.end()) feed.check(*protocol);
+  }
+  std::erase_if(description, [&](const api::Protocol& protocol) {
+    return !feeds.empty() && std::ranges::count(feeds, protocol.name, &Feed::protocol) == 0;
+  });
+  if (description.empty())
+    throw Error("the monitor is of '{}', and no such protocol is described", feeds[0].protocol());
+  return feeds;
+}
+
 bool instrument(llvm::Module& module) {
-  if (is_instrumented(module)) return false;
+  if (module.getNamedMetadata(kMark) != nullptr) return false;
   if (api_flags.empty()) throw Error("no API description: compile with $(heddle flags --api API)");
   std::vector<std::string> paths;
   for (const std::string& flag : api_flags) paths.push_back(api::path_from_flag(flag));
-  const api::Description description = api::read_descriptions(paths);
+  api::Description description = api::read_descriptions(paths);
+  describe_source_events(module, description);
+  const std::vector<Feed> feeds = read_feeds(description);
 
   Matches matches = match_functions(module, description);
   drop_lent_bodies(module, matches);
@@ -38,7 +66,13 @@ bool instrument(llvm::Module& module) {
   const llvm::Function* const main = module.getFunction("main");
   const bool defines_main = main != nullptr && !main->isDeclaration();
   if (plan.sites.empty() && plan.returning_twice.empty() && !defines_main) return false;
-  emit_probes(module, plan, write_catalog(description, plan.sites));
+  module.getOrInsertNamedMetadata(kMark)->addOperand(llvm::MDNode::get(module.getContext(), {}));
+  const std::string catalog = write_catalog(description, plan.sites);
+  if (feeds.empty() && llvm::Triple(module.getTargetTriple()).getOS() != llvm::Triple::UnknownOS) {
+    emit_hosted_probes(module, plan, catalog);
+  } else {
+    emit_board_probes(module, description, plan, catalog, feeds);
+  }
   return true;
 }
 

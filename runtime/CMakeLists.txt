@@ -1,4 +1,10 @@
 heddle_headers(runtime)
+target_include_directories(heddle_runtime_headers SYSTEM INTERFACE include)
+file(GLOB public_headers CONFIGURE_DEPENDS include/heddle/*.h)
+foreach(header ${public_headers})
+  get_filename_component(name ${header} NAME)
+  configure_file(${header} ${HEDDLE_LIBRARY_DIR}/include/heddle/${name} COPYONLY)
+endforeach()
 
 add_library(heddle_runtime STATIC attach.cpp live_objects.cpp modules.cpp probes.cpp process.cpp rings.cpp threads.cpp)
 target_link_libraries(heddle_runtime PUBLIC heddle_runtime_headers)

@@ -365,8 +365,13 @@ void heddle_sample_v1(wire::Sample* sample, std::uint32_t count, std::uint64_t t
               reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)));
 }
 
-void heddle_parent_v1(std::uint64_t token, std::uint64_t object, std::uint64_t parent) {
-  const auto value = static_cast<std::int64_t>(parent);
+std::int64_t heddle_now_v1() {
+  timespec now{};
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * 1'000'000 + now.tv_nsec / 1000;
+}
+
+void heddle_value_v1(std::uint64_t token, std::uint64_t object, std::int64_t value) {
   send_values(&value, 1, token, object,
               reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)));
 }

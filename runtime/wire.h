@@ -233,6 +233,12 @@ struct Module {
   std::uint64_t catalog_bytes;
 };
 
+/// For a board the pass fills two sections that take no flash. One has a byte for each site, so the
+/// linker numbers them. The other has, for each module, its first site and its seed as 32-bit
+/// words, and then its catalog.
+inline constexpr const char* kSitesSection = ".heddle.sites";
+inline constexpr const char* kCatalogSection = ".heddle.catalog.1";
+
 inline constexpr std::size_t kMaxFields = 64;
 
 /// On the stack of a probe that reads fields. Only as many values as there are fields exist.
@@ -274,8 +280,11 @@ std::uint32_t heddle_pin_v1(heddle::wire::Sample* sample, std::uint64_t object,
                             std::uint32_t is_new);
 void heddle_sample_v1(heddle::wire::Sample* sample, std::uint32_t count, std::uint64_t token,
                       std::uint64_t object);
-/// Sends the handle of a new object's parent, as its last value.
-void heddle_parent_v1(std::uint64_t token, std::uint64_t object, std::uint64_t parent);
+/// Sends one more value: after the fields, a new object's parent, and then the time.
+void heddle_value_v1(std::uint64_t token, std::uint64_t object, std::int64_t value);
+
+/// The monotonic clock, in microseconds.
+std::int64_t heddle_now_v1();
 /// Precedes the destroy of an object that has fields.
 void heddle_expel_v1(std::uint64_t object);
 /// Follows a call that returns twice, such as `setjmp`, and surrounds `vfork`.

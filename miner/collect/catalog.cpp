@@ -5,6 +5,7 @@
 
 #include "core/alphabet.h"
 #include "core/text.h"
+#include "runtime/names.h"
 
 namespace heddle {
 namespace {
@@ -25,23 +26,16 @@ Effect parse_role(const Json& role) {
   return found != kEffects.end() ? found->second : Effect::kUse;
 }
 
-std::string name_of(std::uint8_t value, const Names& names) {
-  namespace code = wire::code;
-  if (value >= code::kFirstSmall)
-    return std::to_string(value - code::kFirstSmall + code::kSmallest);
-  return value < names.size() ? names[value] : "OTHER";
-}
-
 Step describe_step(SiteId id, const CallSite& site, std::uint8_t label, std::uint8_t outcome) {
   Step step{id, site.protocol, site.role, outcome != wire::code::kUnfinished, site.name};
-  if (site.labels) step.event += fmt::format("({})", name_of(label, *site.labels));
+  if (site.labels) step.event += fmt::format("({})", wire::name_of(label, *site.labels));
 
   const bool threw = outcome == wire::code::kThrow;
   std::string result;
   if (threw) {
     result = "THROW";
   } else if (step.finished && site.outcomes) {
-    result = name_of(outcome, *site.outcomes);
+    result = wire::name_of(outcome, *site.outcomes);
   }
   if (!result.empty()) step.event += ':' + result;
   check_event_name(step.event, site.where);
@@ -102,7 +96,12 @@ std::vector<SiteId> Catalog::parse_module(std::string_view line) {
                       optional_names(call, "labels"),
                       optional_names(call, "outcomes"),
                       optional_names(call, "when"),
-                      call.at("fields")});
+                      call.at("fields"),
+                      call.contains("on_change"),
+                      call.contains("global"),
+                      call.contains("tick")
+                          ? std::optional<Micros>(call["tick"].get<std::uint32_t>() & INT32_MAX)
+                          : std::nullopt});
   }
   return sites;
 }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/alphabet.h"
+#include "core/duration.h"
 #include "core/ids.h"
 #include "runtime/wire.h"
 
@@ -66,6 +67,9 @@ struct CallSite {
   std::optional<std::vector<std::string>> outcomes;
   std::optional<std::vector<std::string>> when;
   std::vector<std::pair<std::string, std::string>> fields;  ///< Name and kind.
+  bool on_change;
+  bool is_global;
+  std::optional<Micros> tick;  ///< Of its clock; 0 for the monotonic one.
 };
 
 /// What the programs' records mean. Programs send it, so the collector needs no description.

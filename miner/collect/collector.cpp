@@ -38,7 +38,7 @@ void allow_many_descriptors() {
   setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-void Collector::poll(int wake_on) {
+void Collector::poll(int wake_on, bool may_sleep) {
   std::size_t taken = 0;
   attached_.remove_if([&](const Attached& attached) {
     taken += attached.process->drain();
@@ -48,7 +48,9 @@ void Collector::poll(int wake_on) {
   });
   pause_ = std::clamp(taken < kWorthwhileBatch / 4 ? 2 * pause_ : pause_ / 8, kShortestPause,
                       kLongestPause);
-  wait(wake_on, taken >= kWorthwhileBatch ? 0us : attached_.empty() ? kPauseAlone : pause_);
+  wait(wake_on, taken >= kWorthwhileBatch || !may_sleep ? 0us
+                : attached_.empty()                     ? kPauseAlone
+                                                        : pause_);
 }
 
 bool Collector::wait(int wake_on, std::chrono::nanoseconds pause) {

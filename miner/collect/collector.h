@@ -20,7 +20,7 @@ class Collector {
 
   /// Does one round of work, then sleeps if there was little, but not past `wake_on` becoming
   /// readable.
-  void poll(int wake_on);
+  void poll(int wake_on, bool may_sleep = true);
   /// See `Slicer::flush` and `Slicer::revisit`.
   void flush(bool revisit);
 

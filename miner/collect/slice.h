@@ -37,6 +37,7 @@ struct Slice {
   std::uint32_t destroyed_at;  ///< Or `kNowhere`.
   Stage stage;
   Bookmark& bookmark;
+  Times times;
 };
 
 struct SliceLimits {

@@ -27,9 +27,12 @@ Slicer::Meaning Slicer::look_up(const wire::Record& record) {
   const StepId id = catalog_.step(sites_[position], record.label(), record.outcome());
   const Step& step = catalog_[id];
   const CallSite& site = catalog_[step.site];
-  return {record.step(), id,
-          step.protocol, step.effect,
-          step.finished, step.finished && site.role == Effect::kUse && !site.brings_state};
+  return {record.step(),
+          id,
+          step.protocol,
+          step.effect,
+          step.finished,
+          step.finished && site.role == Effect::kUse && !site.brings_state && !site.on_change};
 }
 
 inline const Slicer::Meaning& Slicer::meaning_of(const wire::Record& record) {
@@ -83,7 +86,7 @@ void Slicer::take(std::size_t ring, std::span<const wire::Record> records) {
 }
 
 void Slicer::take_value(const wire::Record& record, RingState& ring) {
-  if (ring.values.size() > wire::kMaxFields ||
+  if (ring.values.size() > wire::kMaxFields + 1 ||
       std::exchange(ring.sampled_object, record.object) != record.object)
     ring.values.clear();
   const auto half = static_cast<std::uint32_t>(record.word);
@@ -97,10 +100,19 @@ void Slicer::take_value(const wire::Record& record, RingState& ring) {
 }
 
 void Slicer::take_any(const wire::Record& record, RingState& ring) {
-  if (record.lost()) lose(wire::stripe_of(record.object));
+  if (record.lost()) {
+    lose(wire::stripe_of(record.object));
+    ring.values.clear();
+  }
   if (record.is_value()) return take_value(record, ring);
   Meaning meaning = meaning_of(record);
   if (ring.sampled_object != record.object) ring.values.clear();
+  now_ = kNoTime;
+  if (const auto tick =
+          ring.values.empty() ? std::nullopt : catalog_[catalog_[meaning.step].site].tick) {
+    now_ = clocks_[meaning.protocol].read(ring.values.back(), *tick);
+    ring.values.pop_back();
+  }
   std::optional<std::uint64_t> parent;
   if (!ring.values.empty() && catalog_[catalog_[meaning.step].site].has_parent) {
     parent = ring.values.back();
@@ -148,6 +160,29 @@ void Slicer::lose(std::size_t stripe) {
   ++all_losses_;
 }
 
+void Slicer::lose_everywhere() {
+  for (std::size_t stripe = 0; stripe < wire::kStripes; ++stripe) lose(stripe);
+}
+
+void Slicer::stamp(ObjectId id) {
+  if (now_ == kNoTime) return;
+  std::vector<Micros>& times = annals_[id].times;
+  times.resize(at(id).steps.size(), kNoTime);
+  times.back() = std::exchange(now_, kNoTime);
+}
+
+/// A board has already left out the repeats of a global object's polls.
+bool Slicer::is_change(ObjectId id, StepId step) {
+  const CallSite& site = catalog_[catalog_[step].site];
+  if (!site.on_change || (site.is_global && is_board)) return true;
+  Object& object = at(id);
+  const bool is_fragment = !object.steps.empty() && object.steps[0] == kGapStep;
+  const Annals::Poll poll =
+      annals_[id].poll(site.name, catalog_[step].event, object.losses + (is_fragment ? 1 : 0));
+  if (poll == Annals::Poll::kUnknown) add_gap(object.steps);
+  return poll == Annals::Poll::kChanged;
+}
+
 void Slicer::create(const wire::Record& record, const Meaning& meaning,
                     std::optional<std::uint64_t> parent) {
   const CallSite& site = catalog_[catalog_[meaning.step].site];
@@ -177,6 +212,7 @@ void Slicer::create(const wire::Record& record, const Meaning& meaning,
   object.provisional = record.inner();
   object.references = 0;
   object.steps.push_back(meaning.step);
+  stamp(id);
   if (site.brings_state) add_gap(object.steps);
   if (!parent) return;
   parents_[id] = *parent;
@@ -256,9 +292,11 @@ inline void Slicer::append(ObjectId id, const Meaning& meaning) {
   const bool has_missed = missed_events(object);
   if (has_missed) object.references = -1;
   if (has_missed || object.overlapped) add_gap(object.steps);
+  if (!meaning.is_plain && meaning.finished && !is_change(id, meaning.step)) return;
   const std::optional<Meaning> settled = meaning.is_plain ? meaning : settle(object, meaning);
   if (!settled) return;
   object.steps.push_back(settled->step);
+  stamp(id);
   if (settled->effect == Effect::kDestroy) {
     bury(id);
   } else if (object.overlapped ||
@@ -372,6 +410,7 @@ inline void Slicer::release_if_done(ObjectId id) {
   if (object.destroyed_at == kAlive && (missed_events(object) || is_fragment))
     add_gap(object.steps);
   show(id, Slice::Stage::kLast);
+  if (!annals_.empty()) annals_.erase(id);
   if (object.steps.capacity() > kSmallCapacity) object.steps = std::vector<StepId>();
   object.steps.clear();
   unused_.push_back(id);
@@ -379,13 +418,22 @@ inline void Slicer::release_if_done(ObjectId id) {
 
 void Slicer::show(ObjectId id, Slice::Stage stage) {
   Object& object = at(id);
+  Times times;
+  if (const auto annals = annals_.empty() ? annals_.end() : annals_.find(id);
+      annals != annals_.end() && !annals->second.times.empty()) {
+    annals->second.times.resize(object.steps.size(), kNoTime);
+    times = annals->second.times;
+  }
   const bool is_awaited = sink_.take({object.key.second, object.serial, object.steps, object.shown,
-                                      object.destroyed_at, stage, object.bookmark});
+                                      object.destroyed_at, stage, object.bookmark, times});
   object.shown = static_cast<std::uint32_t>(object.steps.size());
   if (is_awaited && !std::exchange(object.is_awaited, true)) awaited_.push_back(id);
 }
 
-void Slicer::cut(Object& object) {
+void Slicer::cut(ObjectId id) {
+  Object& object = at(id);
+  // The times of what has been shown are not needed again.
+  if (const auto annals = annals_.find(id); annals != annals_.end()) annals->second.times = {};
   std::vector<StepId>& steps = object.steps;
   const bool is_alive = object.destroyed_at == kAlive;
   // One use after the destroy stays, so that no later one counts as another fault.
@@ -411,7 +459,7 @@ void Slicer::flush() {
     const bool is_unsettled = is_alive ? object.provisional && !is_long : object.open_calls > 0;
     if (!object.addressable || is_unsettled) continue;
     show(id, is_long ? Slice::Stage::kCut : Slice::Stage::kGoesOn);
-    if (is_long || !is_alive) cut(object);
+    if (is_long || !is_alive) cut(id);
   }
   changed_.clear();
 }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 
+#include "collect/annals.h"
 #include "collect/sequencer.h"
 #include "collect/slice.h"
 
@@ -20,6 +21,7 @@ class Slicer final : public RecordSink {
 
   void take(std::size_t ring, std::span<const wire::Record> records) override;
   void lose(std::size_t stripe) override;
+  void lose_everywhere();
 
   /// Shows the sink the objects that have changed. Without flushes it gets only each last slice.
   void flush();
@@ -27,6 +29,8 @@ class Slicer final : public RecordSink {
   void revisit();
   /// Hands over every object. Only after a normal exit does a live object's trace end here.
   void finish(bool exited_normally);
+
+  bool is_board = false;
 
  private:
   enum class ObjectId : std::uint32_t {};
@@ -111,7 +115,9 @@ class Slicer final : public RecordSink {
   bool missed_events(Object& object);
   void note_change(ObjectId id, Object& object);
   void show(ObjectId id, Slice::Stage stage);
-  static void cut(Object& object);
+  void cut(ObjectId id);
+  void stamp(ObjectId id);
+  bool is_change(ObjectId id, StepId step);
   void evict_one();
   void bury(ObjectId id);
   void retire(ObjectId id);
@@ -138,6 +144,10 @@ class Slicer final : public RecordSink {
   std::uint64_t all_losses_ = 0;
   absl::flat_hash_map<std::uint64_t, Family> families_;  ///< By the parent's handle.
   absl::flat_hash_map<ObjectId, std::uint64_t> parents_;
+
+  absl::flat_hash_map<ObjectId, Annals> annals_;
+  absl::flat_hash_map<ProtocolId, Odometer> clocks_;
+  Micros now_ = kNoTime;  ///< Of the record in hand.
 };
 
 }  // namespace heddle

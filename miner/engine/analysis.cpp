@@ -1,14 +1,49 @@
 #include "engine/analysis.h"
 
+#include "learn/deadlines.h"
+
 namespace heddle {
+namespace {
+
+void check_deadlines(const ProtocolRecording& objects, Judge& judge, FindingList& findings) {
+  if (!judge.has_deadlines()) return;
+  for (const auto& [serial, times] : objects.times) {
+    const Steps life = objects.traces[objects.by_serial[serial]];
+    std::uint32_t belief = 0;
+    Timekeeper::Running running;
+    const std::size_t of_order = judge.advance(life, 0, false, belief).size();
+    for (const auto& [fault, count] :
+         tally(judge.keep_time(times, 0, running).subspan(of_order), life)) {
+      Finding finding = judge.explain(life, fault);
+      finding.count = count;
+      findings.add(std::move(finding));
+    }
+  }
+}
+
+std::vector<Deadline> learn_deadlines(const ProtocolRecording& objects, const Catalog& catalog,
+                                      const Model& model) {
+  Alphabet alphabet;
+  std::vector<TimedTrace> traces;
+  for (const auto& [serial, times] : objects.times) {
+    Trace& events = traces.emplace_back(TimedTrace{{}, times}).events;
+    for (const StepId step : objects.traces[objects.by_serial[serial]])
+      events.push_back(step == kGapStep || !catalog[step].finished
+                           ? kGap
+                           : alphabet.intern(catalog[step].event));
+  }
+  return mine_deadlines(traces, alphabet, model);
+}
+
+}  // namespace
 
 std::optional<Model> analyze(const Recording& recording, ProtocolId protocol,
                              std::span<const Model> enforced, const MiningOptions& options,
                              FindingList& findings) {
   const Catalog& catalog = recording.catalog;
   const ProtocolRecording& objects = *recording.of(protocol);
-  const auto report = [&](Finding finding, std::size_t trace) {
-    finding.count = objects.objects[trace];
+  const auto report = [&](Finding finding, std::size_t trace, std::uint64_t count = 1) {
+    finding.count = count * objects.objects[trace];
     findings.add(std::move(finding));
   };
   std::vector<Judge> judges;
@@ -29,8 +64,8 @@ std::optional<Model> analyze(const Recording& recording, ProtocolId protocol,
       report(Judge(catalog, protocol, {}).explain_orphans(life, first_fault), trace);
     for (Judge& judge : judges) {
       std::uint32_t belief = 0;
-      for (const Fault& fault : judge.advance(life, 0, true, belief)) {
-        report(judge.explain(life, fault), trace);
+      for (const auto& [fault, count] : tally(judge.advance(life, 0, true, belief), life)) {
+        report(judge.explain(life, fault), trace, count);
         if (fault.kind != FindingKind::kNovel) first_fault = std::min(first_fault, fault.position);
       }
     }
@@ -49,6 +84,8 @@ std::optional<Model> analyze(const Recording& recording, ProtocolId protocol,
   if (sound.material.size() > 0)
     learned = study(sound.material, catalog[protocol].name, options,
                     enforced.empty() ? findings : ignored);
+  for (Judge& judge : judges) check_deadlines(objects, judge, findings);
+  if (learned) learned->deadlines = learn_deadlines(objects, catalog, *learned);
   if (judges.empty()) judges.emplace_back(catalog, protocol, learned.value_or(Model()));
   for (const auto& [trace, destroy] : used_after_destroy)
     report(judges.front().explain_use_after_destroy(objects.traces[trace], destroy), trace);

@@ -45,6 +45,12 @@ std::span<const Fault> Judge::advance(Steps life, std::size_t from, bool ends,
   return faults_;
 }
 
+std::span<const Fault> Judge::keep_time(Times times, std::size_t from,
+                                        Timekeeper::Running& running) {
+  timekeeper_.advance(monitor_, events_, times.subspan(from), from, running, faults_);
+  return faults_;
+}
+
 OriginOf Judge::origins(Steps steps) const {
   return [this, steps](std::size_t position) {
     const CallSite& site = (*catalog_)[(*catalog_)[steps[position]].site];

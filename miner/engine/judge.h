@@ -2,6 +2,7 @@
 
 #include "collect/slice.h"
 #include "monitor/explain.h"
+#include "monitor/timekeeper.h"
 
 namespace heddle {
 
@@ -12,6 +13,10 @@ class Judge {
 
   /// The faults in `life` from `from` on; valid until the next call. `life` stops at the destroy.
   std::span<const Fault> advance(Steps life, std::size_t from, bool ends, std::uint32_t& belief);
+
+  /// Adds the missed deadlines to the faults of the last `advance`.
+  std::span<const Fault> keep_time(Times times, std::size_t from, Timekeeper::Running& running);
+  bool has_deadlines() const { return !monitor_.model().deadlines.empty(); }
 
   const std::vector<std::string>& changed_calls() const { return monitor_.changed_calls(); }
 
@@ -31,6 +36,7 @@ class Judge {
 
   const Catalog* catalog_;
   Monitor monitor_;
+  Timekeeper timekeeper_;
   std::vector<Translation> translations_;
   Trace events_;
   std::vector<std::size_t> unfinished_;

@@ -8,13 +8,18 @@ namespace {
 
 /// A call that never returned has no event, so the gap after it stands for it. One on a dead
 /// object is written all the same, since that is the misuse.
-void format_steps(std::span<const StepId> steps, const Catalog& catalog, std::string& line) {
+void format_steps(std::span<const StepId> steps, Times times, const Catalog& catalog,
+                  std::string& line) {
   line.clear();
   bool destroyed = false;
   bool after_gap = false;
-  for (const StepId id : steps) {
+  Micros now = kNoTime;
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    const StepId id = steps[i];
     const bool is_gap = id == kGapStep || (!catalog[id].finished && !destroyed);
     if (std::exchange(after_gap, is_gap) && is_gap) continue;
+    if (!times.empty() && times[i] > now)
+      line += fmt::format("@{} ", spell_duration(now = times[i], ""));
     line += is_gap ? kGapName : std::string_view(catalog[id].event);
     if (!is_gap && !catalog[id].values.empty()) line += '{' + catalog[id].values + '}';
     line += ' ';
@@ -39,6 +44,8 @@ bool Recording::take(const Slice& slice) {
   if (is_new) recording.objects.push_back(0);
   ++recording.objects[trace];
   recording.by_serial[slice.serial] = trace;
+  if (!slice.times.empty())
+    recording.times[slice.serial].assign(slice.times.begin(), slice.times.end());
   ++recording.object_count;
   recording.event_count +=
       slice.steps.size() -
@@ -69,10 +76,13 @@ void write_traces(const Recording& all, ProtocolId protocol, const std::filesyst
     file.write(fmt::format("{}{} {}\n", kHashPrefix, call, hash));
   std::string line;
   std::uint32_t formatted = ProtocolRecording::kNothing;
-  for (const std::uint32_t trace : recording.by_serial) {
+  for (std::size_t serial = 0; serial < recording.by_serial.size(); ++serial) {
+    const std::uint32_t trace = recording.by_serial[serial];
     if (trace == ProtocolRecording::kNothing) continue;
-    if (std::exchange(formatted, trace) != trace)
-      format_steps(recording.traces[trace], catalog, line);
+    const auto times = recording.times.find(serial);
+    if (std::exchange(formatted, trace) != trace || !recording.times.empty())
+      format_steps(recording.traces[trace],
+                   times != recording.times.end() ? times->second : Times(), catalog, line);
     file.write(line);
   }
   file.commit();

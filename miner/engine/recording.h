@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 
 #include "collect/slice.h"
 #include "core/sequence_set.h"
@@ -13,8 +14,9 @@ struct ProtocolRecording {
   static constexpr std::uint32_t kNothing = 0xFFFF'FFFF;
 
   SequenceSet<StepId> traces;
-  std::vector<std::uint64_t> objects;    ///< For each of `traces`.
-  std::vector<std::uint32_t> by_serial;  ///< Each object's trace, oldest first.
+  std::vector<std::uint64_t> objects;                  ///< For each of `traces`.
+  std::vector<std::uint32_t> by_serial;                ///< Each object's trace, oldest first.
+  std::map<std::uint64_t, std::vector<Micros>> times;  ///< By serial.
   std::uint64_t object_count = 0;
   std::uint64_t event_count = 0;
 };

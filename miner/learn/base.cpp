@@ -150,6 +150,7 @@ Mined mine_on(const Spec& base, const Corpus& corpus, const MiningOptions& optio
   Model joined{.protocol = base.protocol,
                .miner = options.miner,
                .formulas = spec.formulas,
+               .deadlines = spec.deadlines,
                .matches_calls = true,
                .spec_text = spec.text};
   const Corpus sorted = sort_corpus(kept).corpus;

@@ -51,6 +51,14 @@ std::vector<Witness> only_in(const Dfa& first, const Dfa& second, const Alphabet
   return witnesses;
 }
 
+std::vector<std::string> deadlines_only_in(const Model& first, const Model& second) {
+  std::vector<std::string> sentences;
+  sentences.reserve(first.deadlines.size());
+  for (const Deadline& deadline : first.deadlines) sentences.push_back(to_sentence(deadline));
+  for (const Deadline& deadline : second.deadlines) std::erase(sentences, to_sentence(deadline));
+  return sentences;
+}
+
 }  // namespace
 
 ModelDiff diff(const Model& before, const Model& after) {
@@ -59,7 +67,8 @@ ModelDiff diff(const Model& before, const Model& after) {
   alphabet = alphabet.sorted();
   const Dfa old_dfa = minimize(project(before, alphabet));
   const Dfa new_dfa = minimize(project(after, alphabet));
-  return {only_in(new_dfa, old_dfa, alphabet), only_in(old_dfa, new_dfa, alphabet)};
+  return {only_in(new_dfa, old_dfa, alphabet), only_in(old_dfa, new_dfa, alphabet),
+          deadlines_only_in(before, after), deadlines_only_in(after, before)};
 }
 
 std::string spell(const Witness& witness) {
@@ -73,6 +82,10 @@ std::string spell(const ModelDiff& changes) {
   std::string text;
   for (const Witness& witness : changes.added) text += fmt::format("+ {}\n", spell(witness));
   for (const Witness& witness : changes.removed) text += fmt::format("- {}\n", spell(witness));
+  for (const std::string& sentence : changes.dropped_deadlines)
+    text += fmt::format("+ missing the deadline: {}\n", sentence);
+  for (const std::string& sentence : changes.new_deadlines)
+    text += fmt::format("- missing the deadline: {}\n", sentence);
   return text;
 }
 

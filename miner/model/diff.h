@@ -14,8 +14,13 @@ struct ModelDiff {
   /// Shortest first, and one for each edge.
   std::vector<Witness> added;
   std::vector<Witness> removed;
+  /// As sentences. A deadline that is dropped allows more, as an added edge does.
+  std::vector<std::string> dropped_deadlines;
+  std::vector<std::string> new_deadlines;
 
-  bool empty() const { return added.empty() && removed.empty(); }
+  bool empty() const {
+    return added.empty() && removed.empty() && dropped_deadlines.empty() && new_deadlines.empty();
+  }
 };
 
 ModelDiff diff(const Model& before, const Model& after);

@@ -101,6 +101,13 @@ class ModelParser {
     model_.hashes = json.value("hashes", CallHashes());
     model_.formulas = json.value("formulas", std::vector<std::string>());
     for (const std::string& formula : model_.formulas) parse_formula(formula, where_);
+    for (const Json& deadline : json.value("deadlines", Json::array())) {
+      model_.deadlines.push_back({deadline.at("after"), deadline.at("until"),
+                                  deadline.at("within_us"), deadline.at("cases"),
+                                  deadline.at("longest_us")});
+      if (model_.deadlines.size() > Deadline::kMost)
+        throw Error(where_, "more than {} deadlines", Deadline::kMost);
+    }
     return std::move(model_);
   }
 
@@ -159,6 +166,12 @@ std::string to_json(const Model& model) {
   if (!model.hashes.empty()) json["hashes"] = model.hashes;
   json["rules"] = write_rules(model);
   if (!model.formulas.empty()) json["formulas"] = model.formulas;
+  for (const auto& [after, until, within, cases, longest] : model.deadlines)
+    json["deadlines"].push_back({{"after", after},
+                                 {"until", until},
+                                 {"within_us", within},
+                                 {"cases", cases},
+                                 {"longest_us", longest}});
   for (const StateId state : model.dfa.states())
     json["states"].push_back(write_state(model, state));
   return dump(json);

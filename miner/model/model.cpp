@@ -20,7 +20,8 @@ std::vector<std::string> state_names(const Model& model) {
 
 std::string describe_size(const Model& model) {
   return fmt::format("{}, {}, {}", counted(model.dfa.size(), "state"),
-                     counted(model.dfa.edge_count(), "edge"), counted(model.rules.size(), "rule"));
+                     counted(model.dfa.edge_count(), "edge"), counted(model.rules.size(), "rule")) +
+         (model.deadlines.empty() ? "" : ", " + counted(model.deadlines.size(), "deadline"));
 }
 
 std::optional<EventId> match_event(const Model& model, std::string_view name) {

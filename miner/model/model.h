@@ -5,6 +5,7 @@
 
 #include "core/alphabet.h"
 #include "core/table.h"
+#include "rules/deadline.h"
 #include "rules/rule.h"
 
 namespace heddle {
@@ -37,6 +38,7 @@ struct Model {
   std::vector<SupportedRule> rules;
   /// LTL formulas that it keeps, likewise.
   std::vector<std::string> formulas;
+  std::vector<Deadline> deadlines;
   CallHashes hashes;  ///< Of the description that its traces were recorded by.
   /// As in a spec, "read" stands for each "read:OUTCOME" that is not named.
   bool matches_calls = false;

@@ -54,6 +54,15 @@ void add_formula(std::string_view line, std::size_t offset, Spec& spec, Location
   spec.formulas.emplace_back(trim(line.substr(offset)));
 }
 
+void add_deadline(Deadline deadline, Spec& spec, const Location& where) {
+  if (spec.deadlines.size() == Deadline::kMost)
+    throw Error(where, "more than {} deadlines", Deadline::kMost);
+  for (const auto* list : {&deadline.after, &deadline.until}) {
+    for (const std::string& name : *list) spec.alphabet.intern(name, where);
+  }
+  spec.deadlines.push_back(std::move(deadline));
+}
+
 struct Mention {
   std::string state;
   bool is_start;
@@ -73,6 +82,8 @@ void parse_line(std::string_view line, Spec& spec, std::vector<Mention>& mention
     parse_edges(words, spec, where);
   } else if (equals_ignoring_case(words[0], "ltl")) {
     add_formula(line, line.find(words[0]) + words[0].size(), spec, where);
+  } else if (auto deadline = parse_deadline(words, where)) {
+    add_deadline(std::move(*deadline), spec, where);
   } else if (begins_sentence(words[0])) {
     spec.sentences.push_back(parse_sentence(line, spec.alphabet, where));
   } else if (words.size() > 1 && equals_ignoring_case(words[0], "protocol")) {
@@ -141,7 +152,8 @@ Spec parse_spec(std::string text, const std::string& file) {
     parse_line(without_comment(line), spec, mentions, where);
   }
   Nfa& nfa = spec.automaton.nfa;
-  if (nfa.edges.empty() && spec.sentences.empty() && spec.formulas.empty()) {
+  if (nfa.edges.empty() && spec.sentences.empty() && spec.formulas.empty() &&
+      spec.deadlines.empty()) {
     throw Error(Location{file}, "the spec has neither an edge nor a rule");
   }
   for (const Mention& mention : mentions) {
@@ -164,6 +176,7 @@ Spec read_spec(const std::string& path) { return parse_spec(read_text(path, kMax
 Model to_model(const Spec& spec) {
   Model model = build(spec, !spec.automaton.nfa.edges.empty());
   model.spec_text = spec.text;
+  model.deadlines = spec.deadlines;
   return model;
 }
 
@@ -220,9 +233,17 @@ std::string spell_rules(std::span<const SupportedRule> rules, const Alphabet& al
   return text;
 }
 
+std::string spell_deadlines(std::span<const Deadline> deadlines) {
+  std::string text;
+  for (const Deadline& deadline : deadlines)
+    text += fmt::format("{}{}{}\n", to_sentence(deadline), deadline.cases > 0 ? "  # " : "",
+                        spell_support(deadline));
+  return text;
+}
+
 std::string to_spec(const Model& model) {
   if (!model.spec_text.empty()) return model.spec_text;
-  std::string rules = spell_rules(model.rules, model.alphabet);
+  std::string rules = spell_rules(model.rules, model.alphabet) + spell_deadlines(model.deadlines);
   for (const std::string& formula : model.formulas) rules += fmt::format("ltl {}\n", formula);
   return fmt::format("{}{}\nprotocol {}\n\n{}{}{}", kVersionPrefix, kVersion, model.protocol,
                      spell_automaton(model), rules.empty() ? "" : "\n", rules);

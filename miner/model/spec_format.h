@@ -8,6 +8,7 @@
 //   shut -> ajar on open kick
 //   ajar -> shut on close
 //   after kick, no open until repair
+//   after open, close within 30 s
 //   ltl G(kick -> F repair)
 //
 // A trace must follow the edges, if there are any, and keep every rule.
@@ -26,6 +27,7 @@ struct Spec {
   bool names_ends = false;
   std::vector<Sentence> sentences;
   std::vector<std::string> formulas;
+  std::vector<Deadline> deadlines;
 };
 
 Spec parse_spec(std::string text, const std::string& file);
@@ -48,5 +50,7 @@ std::string spell_edges(std::vector<Edge> edges, std::span<const std::string> st
                         const Alphabet& alphabet);
 std::string spell_automaton(const Model& model);
 std::string spell_rules(std::span<const SupportedRule> rules, const Alphabet& alphabet);
+
+std::string spell_deadlines(std::span<const Deadline> deadlines);
 
 }  // namespace heddle

@@ -114,10 +114,33 @@ std::string describe_call(const Finding& finding, const std::string& object,
   }
 }
 
+/// It is placed where the deadline began, since any later call may be the one that shows it.
+Finding explain_lateness(const Monitor& monitor, TraceView trace, const Fault& fault,
+                         const OriginOf& origin) {
+  const Deadline& deadline = monitor.model().deadlines[*fault.deadline];
+  std::size_t start = fault.position;
+  for (std::size_t at = start; at-- > 0 && trace[at] != kGap;) {
+    const std::string& name = monitor.alphabet().name(trace[at]);
+    if (deadline.starts_at(name)) start = at;
+    if (deadline.is_met_by(name) || start == at) break;
+  }
+  Finding finding = begin_finding(fault.kind, monitor, trace, start, origin(start));
+  finding.message = fmt::format("{} on {} is not followed by {} within {}", listed(deadline.after),
+                                with_article(finding.protocol), listed(deadline.until),
+                                spell_duration(deadline.within));
+  finding.rule = to_sentence(deadline);
+  if (deadline.cases > 0) finding.rule += fmt::format(" ({})", spell_support(deadline));
+  add_note(finding, origin(fault.position),
+           fmt::format("{} came {} later", monitor.alphabet().name(trace[fault.position]),
+                       spell_duration(fault.waited)));
+  return finding;
+}
+
 }  // namespace
 
 Finding explain(const Monitor& monitor, TraceView trace, const Fault& fault,
                 const OriginOf& origin) {
+  if (fault.deadline) return explain_lateness(monitor, trace, fault, origin);
   const Alphabet& alphabet = monitor.alphabet();
   const bool at_end = fault.position == trace.size();
   // An object that ends too soon is reported where it was made.

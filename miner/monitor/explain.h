@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 
 #include "monitor/monitor.h"
 
@@ -12,6 +13,24 @@ struct Origin {
   std::string function;
 };
 using OriginOf = std::function<Origin(std::size_t position)>;
+
+/// The first of each group of faults that are alike, with the group's size. A trace that never ends
+/// repeats its faults, and to explain one takes long.
+template <class Step>
+std::vector<std::pair<Fault, std::uint64_t>> tally(std::span<const Fault> faults,
+                                                   std::span<const Step> trace) {
+  std::vector<std::pair<Fault, std::uint64_t>> groups;
+  std::map<std::tuple<Step, FindingKind, std::optional<std::uint32_t>>, std::size_t> positions;
+  for (const Fault& fault : faults) {
+    const Step step =
+        fault.position < trace.size() ? trace[fault.position] : static_cast<Step>(kGap);
+    const auto [entry, is_new] =
+        positions.try_emplace({step, fault.kind, fault.deadline}, groups.size());
+    if (is_new) groups.emplace_back(fault, 0);
+    ++groups[entry->second].second;
+  }
+  return groups;
+}
 
 /// Puts a fault into words, with the rule of the model that it breaks.
 Finding explain(const Monitor& monitor, TraceView trace, const Fault& fault,

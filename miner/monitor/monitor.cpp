@@ -68,35 +68,29 @@ Monitor::Belief Monitor::recover(Belief belief, EventId event) {
   return believe(std::move(states));
 }
 
-bool Monitor::allows_call(Belief belief, EventId event) const {
+bool Monitor::allows_call(StateId state, EventId event) const {
   const std::string_view call = call_of(alphabet_.name(event));
-  for (const StateId state : beliefs_[index(belief)]) {
-    for (const EventId allowed : model_.dfa.allowed(state)) {
-      if (call_of(alphabet_.name(allowed)) == call) return true;
-    }
-  }
-  return false;
-}
-
-bool Monitor::is_sure(Belief belief, EventId symbol) const {
-  const auto states = beliefs_[index(belief)];
-  return !model_.evidence || std::all_of(states.begin(), states.end(), [&](StateId state) {
-    return model_.evidence->sureness(state, symbol) >= Evidence::kSure;
+  return std::ranges::any_of(model_.dfa.allowed(state), [&](EventId allowed) {
+    return call_of(alphabet_.name(allowed)) == call;
   });
 }
 
-FindingKind Monitor::kind_of(Belief belief, EventId event) const {
+bool Monitor::is_sure(StateId state, EventId symbol) const {
+  return !model_.evidence || model_.evidence->sureness(state, symbol) >= Evidence::kSure;
+}
+
+FindingKind Monitor::kind_of(StateId state, EventId event) const {
   const auto label = known(event);
   // The caller does not choose a call's outcome. Only a written model can rule one out.
-  if ((model_.evidence || !label) && allows_call(belief, event)) return FindingKind::kNovel;
-  if (label ? is_sure(belief, *label) : !model_.evidence) return FindingKind::kViolation;
+  if ((model_.evidence || !label) && allows_call(state, event)) return FindingKind::kNovel;
+  if (label ? is_sure(state, *label) : !model_.evidence) return FindingKind::kViolation;
   if (label) return FindingKind::kNovel;
 
   // A new outcome is as forbidden as the call is with the outcomes that were seen.
   const std::string_view call = call_of(alphabet_.name(event));
   bool sure = false;
   for (const EventId twin : model_.alphabet.events()) {
-    if (call_of(alphabet_.name(twin)) == call) sure = sure || is_sure(belief, twin);
+    if (call_of(alphabet_.name(twin)) == call) sure = sure || is_sure(state, twin);
   }
   return sure ? FindingKind::kViolation : FindingKind::kNovel;
 }
@@ -135,9 +129,11 @@ void Monitor::advance(TraceView trace, std::size_t offset, std::span<const std::
       continue;
     }
     if (!std::binary_search(unfinished.begin(), unfinished.end(), i) ||
-        !allows_call(belief, event)) {
+        in_all(belief, [&](StateId state) { return !allows_call(state, event); })) {
       faults.push_back(fault_at(belief, offset + i));
-      faults.back().kind = kind_of(belief, event);
+      if (in_all(belief,
+                 [&](StateId state) { return kind_of(state, event) == FindingKind::kViolation; }))
+        faults.back().kind = FindingKind::kViolation;
       if (faults.back().object_was_finished && faults.back().kind == FindingKind::kViolation) {
         kept = kSpent;
         return;
@@ -154,7 +150,8 @@ void Monitor::end(Belief belief, std::size_t length, std::vector<Fault>& faults)
       }))
     return;
   faults.push_back(fault_at(belief, length));
-  if (is_sure(belief, static_cast<EventId>(model_.dfa.event_count())))
+  const auto end = static_cast<EventId>(model_.dfa.event_count());
+  if (in_all(belief, [&](StateId state) { return is_sure(state, end); }))
     faults.back().kind = FindingKind::kLeak;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "core/sequence_set.h"
 #include "model/model.h"
 #include "monitor/finding.h"
@@ -13,6 +15,9 @@ struct Fault {
   EventSet expected;
   bool could_end = false;
   bool object_was_finished = false;  ///< The model allowed nothing more at all.
+  std::optional<std::uint32_t>
+      deadline;  ///< The one that had passed by then, if that is the fault.
+  Micros waited = 0;
 };
 
 /// Runs a model over traces. After a gap, or a fault, an object may be in several states, and an
@@ -38,6 +43,11 @@ class Monitor {
   /// For an object that was seen from its start.
   void end(Belief belief, std::size_t length, std::vector<Fault>& faults) const;
 
+  /// The kind of fault that an event is in a state without its edge. In a set of states it is a
+  /// violation only if it is one in each.
+  FindingKind kind_of(StateId state, EventId event) const;
+  bool is_sure(StateId state, EventId symbol) const;
+
   /// The model's event for one of `alphabet()`, if it has one.
   std::optional<EventId> known(EventId event) const;
 
@@ -56,10 +66,12 @@ class Monitor {
   Belief believe(std::vector<StateId> states);
   Belief step(Belief belief, EventId event);
   Belief recover(Belief belief, EventId event);
-  bool allows_call(Belief belief, EventId event) const;
-  bool is_sure(Belief belief, EventId symbol) const;
+  bool allows_call(StateId state, EventId event) const;
   Fault fault_at(Belief belief, std::size_t position) const;
-  FindingKind kind_of(Belief belief, EventId event) const;
+  template <class Test>
+  bool in_all(Belief belief, Test test) const {
+    return std::ranges::all_of(beliefs_[index(belief)], test);
+  }
 
   Model model_;
   Alphabet alphabet_;

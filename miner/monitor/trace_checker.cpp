@@ -4,21 +4,34 @@
 
 namespace heddle {
 
-void TraceChecker::check(TraceView trace, const Location& where, std::uint64_t objects) {
+void TraceChecker::check(TraceView trace, const Location& where, std::uint64_t objects,
+                         Times times) {
   std::vector<Fault> faults = monitor_.judge(trace);
-  if (!faults.empty() && index(faulty_traces_.add(trace, objects)) == faulty_.size()) {
-    faulty_.push_back({where, std::move(faults)});
+  Timekeeper::Running running;
+  timekeeper_.advance(monitor_, trace, times, 0, running, faults);
+  if (faults.empty()) return;
+
+  Trace key(trace.begin(), trace.end());
+  for (const Fault& fault : faults) {
+    if (fault.deadline) key.push_back(static_cast<EventId>(Alphabet::kMaxEvents + *fault.deadline));
   }
+  const auto [number, is_new] = faulty_traces_.insert(key);
+  if (is_new) {
+    std::vector<Finding>& findings = faulty_.emplace_back().findings;
+    for (const auto& [fault, count] : tally<EventId>(faults, trace)) {
+      findings.push_back(
+          explain(monitor_, trace, fault, [&](std::size_t) { return Origin{where}; }));
+      findings.back().count = count;
+    }
+  }
+  faulty_[number].objects += objects;
 }
 
 FindingList TraceChecker::findings() const {
   FindingList findings;
-  for (const TraceId trace : faulty_traces_.traces()) {
-    const Faulty& faulty = faulty_[index(trace)];
-    for (const Fault& fault : faulty.faults) {
-      Finding finding = explain(monitor_, faulty_traces_[trace], fault,
-                                [&](std::size_t) { return Origin{faulty.where}; });
-      finding.count = faulty_traces_.objects(trace);
+  for (const Faulty& faulty : faulty_) {
+    for (Finding finding : faulty.findings) {
+      finding.count *= faulty.objects;
       findings.add(std::move(finding));
     }
   }

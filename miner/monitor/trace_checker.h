@@ -1,6 +1,7 @@
 #pragma once
 
 #include "monitor/monitor.h"
+#include "monitor/timekeeper.h"
 
 namespace heddle {
 
@@ -14,17 +15,18 @@ class TraceChecker {
   Alphabet& alphabet() { return monitor_.alphabet(); }
 
   Monitor& monitor() { return monitor_; }
-  void check(TraceView trace, const Location& where, std::uint64_t objects = 1);
+  void check(TraceView trace, const Location& where, std::uint64_t objects = 1, Times times = {});
   FindingList findings() const;
 
  private:
-  struct Faulty {
-    Location where;
-    std::vector<Fault> faults;
-  };
-
   Monitor monitor_;
-  Corpus faulty_traces_;
+  Timekeeper timekeeper_;
+  /// Each faulty trace, followed by the numbers of the deadlines that it missed.
+  SequenceSet<EventId> faulty_traces_;
+  struct Faulty {
+    std::vector<Finding> findings;  ///< With their counts in one object.
+    std::uint64_t objects = 0;
+  };
   std::vector<Faulty> faulty_;
 };
 

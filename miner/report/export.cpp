@@ -9,6 +9,7 @@
 #include "model/fsm_format.h"
 #include "model/json_format.h"
 #include "model/spec_format.h"
+#include "report/c_monitor.h"
 #include "report/page.h"
 #include "report/picture.h"
 #include "report/promela.h"
@@ -20,8 +21,8 @@ using Writer = std::string (*)(const Model&);
 
 Writer writer_for(const std::string& path) {
   static const std::map<std::string, Writer> kWriters{
-      {".json", to_json}, {".spec", to_spec},   {".fsm", to_fsm},  {".dot", to_dot},
-      {".svg", to_svg},   {".pml", to_promela}, {".html", to_page}};
+      {".json", to_json}, {".spec", to_spec},   {".fsm", to_fsm},   {".dot", to_dot},
+      {".svg", to_svg},   {".pml", to_promela}, {".html", to_page}, {".h", to_c_monitor}};
   const auto found = kWriters.find(format_of(path));
   if (found != kWriters.end() && !path.ends_with(".gz")) return found->second;
   std::vector<std::string> endings;

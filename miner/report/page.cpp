@@ -100,6 +100,9 @@ std::string show_rules(const Model& model) {
                         escape(to_sentence(rule.rule, model.alphabet)),
                         rule.applied > 0 ? spell_support(rule) : "");
   }
+  for (const Deadline& deadline : model.deadlines)
+    html += fmt::format("<li>{} <small>{}</small></li>\n", escape(to_sentence(deadline)),
+                        spell_support(deadline));
   for (const std::string& formula : model.formulas)
     html += fmt::format("<li><code>{}</code></li>\n", escape(formula));
   return html.empty() ? "" : "<h3>Rules</h3><ul class='rules'>" + html + "</ul>\n";

@@ -45,6 +45,7 @@ void serve(const DaemonOptions& options, std::vector<Model> checked,
       options.socket.empty() ? (state / "heddle.sock").string() : options.socket;
   Listener listener(socket, options.group);
   Drain drain(listener, registry, std::move(checked));
+  for (const LineOptions& board : options.boards) drain.add_board(board);
   Views views(registry, findings, drain, mining);
   const HttpServer control(folder, views, registry, findings);
   std::optional<HttpServer> http;

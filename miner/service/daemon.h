@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "collect/serial_line.h"
 #include "learn/options.h"
 
 namespace heddle {
@@ -12,6 +13,7 @@ struct DaemonOptions {
   std::string group;   ///< That may use the socket, too.
   std::string http;    ///< None if empty.
   std::vector<std::string> allowed_hosts;
+  std::vector<LineOptions> boards;
   MiningOptions mining;
 };
 

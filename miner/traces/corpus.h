@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "core/alphabet.h"
+#include "core/duration.h"
 #include "core/sequence_set.h"
 #include "traces/values.h"
 
@@ -73,6 +74,11 @@ struct SortedCorpus {
   std::vector<TraceId> original;  ///< For each sorted trace, its id before sorting.
 };
 SortedCorpus sort_corpus(const Corpus& corpus);
+
+struct TimedTrace {
+  Trace events;
+  std::vector<Micros> times;
+};
 
 /// A stretch of a trace without gaps.
 struct Piece {

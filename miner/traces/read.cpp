@@ -31,16 +31,18 @@ class EventFilter {
   void take(const ReadTrace& trace) {
     events_.clear();
     history_.clear();
+    times_.clear();
     for (std::size_t i = 0; i < trace.events.size(); ++i) {
       const std::optional<EventId> event =
           trace.events[i] == kGap ? kGap : translate(trace.events[i]);
       if (!event) continue;
       events_.push_back(*event);
       if (!trace.history.empty()) history_.push_back(trace.history[i]);
+      if (!trace.times.empty()) times_.push_back(trace.times[i]);
     }
     if (std::ranges::count(events_, kGap) == std::ssize(events_)) return;
     kept_any = true;
-    sink_.take({events_, history_, trace.where});
+    sink_.take({events_, history_, trace.where, times_});
   }
 
   Alphabet all;
@@ -62,6 +64,7 @@ class EventFilter {
   std::vector<std::optional<EventId>> kept_;
   Trace events_;
   std::vector<ValuationId> history_;
+  std::vector<Micros> times_;
 };
 
 }  // namespace
@@ -84,6 +87,9 @@ TraceInput::TraceInput(std::span<const std::string> paths, const ReadOptions& op
                [&](const ReadTrace& trace) {
                  const TraceId id = corpus.add(trace.events);
                  corpus.add_values(id, trace.history);
+                 if (!trace.times.empty())
+                   timed.push_back({{trace.events.begin(), trace.events.end()},
+                                    {trace.times.begin(), trace.times.end()}});
                  if (index(id) < places_.size()) return;
                  if (files_.empty() || files_.back() != trace.where.file)
                    files_.push_back(trace.where.file);

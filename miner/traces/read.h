@@ -25,6 +25,7 @@ class TraceInput {
   Location where(TraceId trace) const;
 
   Corpus corpus;
+  std::vector<TimedTrace> timed;
   CallHashes hashes;
 
  private:

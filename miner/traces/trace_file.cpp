@@ -31,6 +31,8 @@ class TraceParser {
   ReadTrace parse(std::string_view line) {
     trace_.clear();
     history_.clear();
+    times_.clear();
+    now_ = kNoTime;
     started_ = ended_ = false;
     for (auto word = take_word(line); !word.empty(); word = take_word(line)) {
       if (const auto known = alphabet_.find(word)) {
@@ -44,7 +46,7 @@ class TraceParser {
     if (started_ && !ended_) throw Error(where_, "<START> has no <END>; is the file cut short?");
     if (trace_.size() == 1 && trace_[0] == kGap) trace_.clear();
     if (!history_.empty()) history_.resize(trace_.size(), kNotSampled);
-    return {trace_, history_, where_};
+    return {trace_, history_, where_, times_};
   }
 
   bool had_markers() const { return started_; }
@@ -53,6 +55,7 @@ class TraceParser {
   void add(EventId event) {
     if (ended_) throw Error(where_, "an event follows <END>; put one trace on each line");
     if (event != kGap || trace_.empty() || trace_.back() != kGap) trace_.push_back(event);
+    if (now_ != kNoTime) times_.resize(trace_.size(), now_);
   }
 
   void add_unknown(std::string_view word) {
@@ -76,6 +79,11 @@ class TraceParser {
       started_ = true;
     } else if (equals_ignoring_case(cell, kEndName)) {
       ended_ = true;
+    } else if (const auto time =
+                   cell.front() == '@' ? parse_duration(cell.substr(1)) : std::nullopt) {
+      if (*time < now_) throw Error(where_, "the time goes back at {}", cell);
+      times_.resize(trace_.size(), kNoTime);
+      now_ = *time;
     } else if (cell.front() == '"') {
       throw Error(where_, "a quote opens at {} and does not close; events hold no blanks", cell);
     } else if (cell.find('{') < cell.find('=') && cell.find('=') != std::string_view::npos) {
@@ -101,6 +109,8 @@ class TraceParser {
   const Location& where_;
   Trace trace_;
   std::vector<ValuationId> history_;
+  std::vector<Micros> times_;
+  Micros now_ = kNoTime;
   bool started_ = false;
   bool ended_ = false;
 };

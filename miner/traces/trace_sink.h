@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "core/alphabet.h"
+#include "core/duration.h"
 #include "traces/values.h"
 
 namespace heddle {
@@ -12,6 +13,7 @@ struct ReadTrace {
   TraceView events;
   std::span<const ValuationId> history;  ///< A valuation for each event, or empty.
   const Location& where;
+  Times times = {};
 };
 
 /// Where a reader puts what it finds. It adds new events and values to the tables.

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "core/duration.h"
 #include "core/error.h"
 
 namespace heddle::api {
@@ -50,8 +51,27 @@ struct Naming {
   bool names_others() const { return kind == Kind::kTable && names.size() > values.size(); }
 };
 
+/// A value to sample after each call.
+struct Field {
+  enum class Kind : std::uint8_t { kSigned, kUnsigned, kBoolean, kPointer };
+  /// Where in the object, and what.
+  struct Layout {
+    std::uint64_t offset_bits = 0;
+    unsigned bits = 0;  ///< Unused for a pointer.
+    Kind kind = Kind::kSigned;
+  };
+
+  std::string name;
+  std::string member;  ///< As in "header.length". The compiler then gives the layout.
+  std::string getter;
+  std::string variable;  ///< For a global's: its symbol, which the compiler gives too.
+  Layout layout;
+  Location where;
+};
+
 struct Label {
-  unsigned argument = 0;
+  ObjectSource source;         ///< `argN`, `this` or `global`.
+  std::optional<Field> field;  ///< Of the source, or else that itself is read.
   Naming naming;
 };
 
@@ -65,9 +85,11 @@ struct Call {
   std::optional<Naming> outcome;
   /// The outcomes with which the role applies; nothing means always.
   std::optional<std::vector<std::string>> when;
-  bool nested = false;                  ///< Recorded even when the API calls it on itself.
-  bool pure = false;                    ///< It only observes its object.
-  bool again = false;                   ///< A create that is a plain use on a live object.
+  bool nested = false;  ///< Recorded even when the API calls it on itself.
+  bool pure = false;    ///< It only observes its object.
+  bool again = false;   ///< A create that is a plain use on a live object.
+  bool on_change =
+      false;  ///< Recorded only when its label or its outcome is another than last time.
   std::optional<std::string> overload;  ///< Its parameters, as `plain_name` spells them.
   /// For a base class's method: how far into the object that base lies.
   std::optional<std::int64_t> offset;
@@ -82,21 +104,10 @@ struct Call {
   }
 };
 
-/// A value to sample after each call.
-struct Field {
-  enum class Kind : std::uint8_t { kSigned, kUnsigned, kBoolean, kPointer };
-  /// Where in the object, and what.
-  struct Layout {
-    std::uint64_t offset_bits = 0;
-    unsigned bits = 0;  ///< Unused for a pointer.
-    Kind kind = Kind::kSigned;
-  };
-
-  std::string name;
-  std::string member;  ///< As in "header.length". The compiler then gives the layout.
-  std::string getter;
-  Layout layout;
-  Location where;
+/// What gives a protocol's events their times.
+struct Clock {
+  std::string getter;  ///< Returns a 32-bit count of ticks. Empty for the system's monotonic clock.
+  Micros tick = 1;
 };
 
 /// The calls that share an object.
@@ -104,6 +115,7 @@ struct Protocol {
   std::string name;
   std::vector<Call> calls;
   std::vector<Field> fields;
+  std::optional<Clock> clock;
   /// Untraced code makes and ends these objects too.
   bool foreign = false;
   /// The width of an integer handle behind `*argN`, where the description gives it.

@@ -8,6 +8,7 @@
 namespace heddle::api {
 
 inline constexpr std::string_view kFlagName = "heddle-api";
+inline constexpr std::string_view kMonitorFlagName = "heddle-monitor";
 
 /// "PATH@STAMP" as one shell word. The stamp changes with the description and with the plugin, so
 /// that a compiler cache sees different flags.

@@ -92,14 +92,46 @@ Naming parse_naming(const toml::node& node, std::string_view what, const toml::t
 }
 
 Label parse_label(const toml::node& node, const toml::table& shared) {
-  const toml::table& table = as_table(node, "'label'");
-  if (table.size() != 1) throw Error(place(node), "a label reads one argument: {{ arg1 = ... }}");
-  const auto entry = table.begin();
-  const auto argument = parse_argument(entry->first.str());
-  if (!argument) {
-    throw Error(place(entry->first), "unknown key '{}'; expected argN", entry->first.str());
+  // TOML reads `this.state = ...` as tables within tables, and a table of values has no such key.
+  const auto goes_on = [](const toml::table* table) {
+    return table != nullptr && table->size() == 1 && table->begin()->first != "other" &&
+           table->begin()->first.str().find_first_of("-0123456789") != 0;
+  };
+  if (as_table(node, "'label'").size() != 1)
+    throw Error(place(node), "a label reads one value: {{ arg1 = ... }} or {{ this.state = ... }}");
+  const toml::node* naming = &node;
+  std::string path;
+  do {
+    const auto entry = naming->as_table()->begin();
+    path.append(path.empty() ? "" : ".").append(entry->first.str());
+    naming = &entry->second;
+  } while (goes_on(naming->as_table()));
+
+  const std::string root = path.substr(0, path.find('.'));
+  Label label{.naming = parse_naming(*naming, "label", shared)};
+  if (root != path)
+    label.field = {.name = path, .member = path.substr(root.size() + 1), .where = place(node)};
+  if (const auto argument = parse_argument(root)) {
+    label.source = {ObjectSource::Kind::kArgument, *argument};
+  } else if (label.field && (root == "this" || root == "global")) {
+    label.source = {root == "this" ? ObjectSource::Kind::kThis : ObjectSource::Kind::kGlobal};
+  } else {
+    throw Error(place(node.as_table()->begin()->first),
+                "unknown key '{}'; expected argN, argN.FIELD, this.FIELD or global.VARIABLE", path);
   }
-  return {*argument, parse_naming(entry->second, "label", shared)};
+  return label;
+}
+
+Clock parse_clock(const toml::node& node) {
+  if (node.value<std::string>() == "monotonic") return {};
+  const toml::table& table = as_table(node, "'clock', if not \"monotonic\",");
+  allow_keys(table, {"getter", "tick"});
+  const auto tick = parse_duration(table["tick"].value_or(std::string_view()));
+  if (!table.contains("getter") || !tick || *tick == 0 || *tick > INT32_MAX)
+    throw Error(place(node),
+                "a clock reads {{ getter = \"millis\", tick = \"1 ms\" }}, with a tick of 1 us to "
+                "30 minutes");
+  return {as_string(*table.get("getter"), "'getter'"), *tick};
 }
 
 /// The outcomes of a create or a lock that did not fail.
@@ -170,7 +202,7 @@ void parse_relations(const toml::table& table, Call& call) {
 Call parse_call(const toml::key& function, const toml::node& node, const toml::table& shared) {
   const toml::table& table = as_table(node, fmt::format("'{}'", function.str()));
   allow_keys(table, {"object", "role", "when", "outcome", "label", "event", "nested", "pure",
-                     "again", "overload", "offset", "parent", "values"});
+                     "again", "on_change", "overload", "offset", "parent", "values"});
   Call call{.function = plain_name(function.str()), .where = place(function)};
   const toml::node* const event = table.get("event");
   call.event =
@@ -202,6 +234,11 @@ Call parse_call(const toml::key& function, const toml::node& node, const toml::t
   call.nested = flag(table, "nested");
   call.pure = flag(table, "pure");
   call.again = flag(table, "again");
+  call.on_change = flag(table, "on_change");
+  if (call.on_change && (call.role != Role::kUse || !(call.label || call.outcome)))
+    throw Error(call.where, "'on_change' is for a call with a label or an outcome, and no role");
+  if (call.creates() && call.label && call.label->source.kind == ObjectSource::Kind::kThis)
+    throw Error(call.where, "a label is read before the call, when a new object has no fields yet");
   parse_relations(table, call);
   return call;
 }
@@ -213,11 +250,12 @@ Protocol parse_protocol(const toml::key& name, const toml::node& node, const tom
                 protocol.name);
   }
   const toml::table& table = as_table(node, "a protocol");
-  allow_keys(table, {"calls", "fields", "foreign", "handle", "headers", "type"});
+  allow_keys(table, {"calls", "clock", "fields", "foreign", "handle", "headers", "type"});
   if (const toml::node* headers = table.get("headers"))
     protocol.headers = strings_in(*headers, "'headers'");
   if (const toml::node* type = table.get("type")) protocol.type = as_string(*type, "'type'");
   protocol.foreign = flag(table, "foreign");
+  if (const toml::node* clock = table.get("clock")) protocol.clock = parse_clock(*clock);
   if (const toml::node* handle = table.get("handle")) {
     protocol.handle_bits = 8U << choose(*handle, "handle", {"int8", "int16", "int32", "int64"});
   }
@@ -231,7 +269,8 @@ Protocol parse_protocol(const toml::key& name, const toml::node& node, const tom
       }
     }
   }
-  if (protocol.calls.empty()) throw Error(protocol.where, "'{}' has no calls", protocol.name);
+  if (protocol.calls.empty() && !protocol.clock)
+    throw Error(protocol.where, "'{}' has no calls", protocol.name);
   if (const toml::node* fields = table.get("fields"))
     protocol.fields = parse_fields(*fields, protocol);
   return protocol;

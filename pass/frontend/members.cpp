@@ -1,4 +1,5 @@
 #include <clang/AST/Expr.h>
+#include <clang/AST/Mangle.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include "pass/frontend/questions.h"
@@ -16,18 +17,12 @@ const Declaration* look_up(const clang::DeclContext& scope, llvm::StringRef name
 }
 
 /// Of several overloads, any.
-const clang::FunctionDecl* find_function(llvm::StringRef name) {
+template <class Declaration>
+const Declaration* find(llvm::StringRef name) {
   const clang::DeclContext* scope = tree != nullptr ? tree->getTranslationUnitDecl() : nullptr;
   for (; scope != nullptr && name.contains("::"); name = name.split("::").second)
-    scope = look_up<clang::NamespaceDecl>(*scope, name.split("::").first);
-  return scope != nullptr ? look_up<clang::FunctionDecl>(*scope, name) : nullptr;
-}
-
-const clang::RecordDecl* find_class(llvm::StringRef name) {
-  const clang::DeclContext* scope = tree != nullptr ? tree->getTranslationUnitDecl() : nullptr;
-  for (const llvm::StringRef part : llvm::split(name, "::"))
-    scope = scope != nullptr ? look_up<clang::DeclContext>(*scope, part) : nullptr;
-  return llvm::dyn_cast_or_null<clang::RecordDecl>(scope);
+    scope = look_up<clang::DeclContext>(*scope, name.split("::").first);
+  return scope != nullptr ? look_up<Declaration>(*scope, name) : nullptr;
 }
 
 const clang::RecordDecl* record_of(clang::QualType type) {
@@ -36,7 +31,7 @@ const clang::RecordDecl* record_of(clang::QualType type) {
 
 clang::QualType object_type(const api::Call& call) {
   using Kind = api::ObjectSource::Kind;
-  const clang::FunctionDecl* const function = find_function(call.function);
+  const auto* const function = find<clang::FunctionDecl>(call.function);
   if (function == nullptr) return {};
   if (call.object.kind == Kind::kReturn) return function->getReturnType()->getPointeeType();
   if (call.object.argument >= function->getNumParams()) return {};
@@ -49,16 +44,27 @@ clang::QualType object_type(const api::Call& call) {
 }  // namespace
 
 extern "C" [[gnu::visibility("default")]] void heddle_find_member(const api::Call& call,
-                                                                  const api::Field& field,
-                                                                  api::Field::Layout& layout) {
+                                                                  api::Field& field) {
   using Kind = api::Field::Kind;
+  api::Field::Layout& layout = field.layout;
+  llvm::SmallVector<llvm::StringRef> path;
+  llvm::StringRef(field.member).split(path, '.');
   clang::QualType type = object_type(call);
+  if (call.object.kind == api::ObjectSource::Kind::kGlobal) {
+    const auto* const variable = find<clang::VarDecl>(path[0]);
+    if (variable == nullptr || variable->getTLSKind() != clang::VarDecl::TLS_None)
+      throw Error(field.where, "this file calls '{}', and declares no global '{}'", call.function,
+                  path[0].str());
+    field.variable = clang::ASTNameGenerator(*tree).getName(variable);
+    type = variable->getType().getAtomicUnqualifiedType();
+    path.erase(path.begin());
+  }
   const clang::RecordDecl* record =
       call.object.kind == api::ObjectSource::Kind::kThis
-          ? find_class(llvm::StringRef(call.function).rsplit("::").first)
+          ? find<clang::RecordDecl>(llvm::StringRef(call.function).rsplit("::").first)
           : record_of(type);
   const clang::FieldDecl* bit_field = nullptr;
-  for (const llvm::StringRef name : llvm::split(field.member, '.')) {
+  for (const llvm::StringRef name : path) {
     if (record == nullptr || record->getDefinition() == nullptr) {
       throw Error(field.where,
                   "this file does not define a struct with '{}' for the object of '{}'; give the "
@@ -76,7 +82,7 @@ extern "C" [[gnu::visibility("default")]] void heddle_find_member(const api::Cal
     type = member->getType().getAtomicUnqualifiedType();
     record = record_of(type);
   }
-  layout.bits = bit_field->isBitField()
+  layout.bits = bit_field != nullptr && bit_field->isBitField()
                     ? static_cast<unsigned>(
                           bit_field->getBitWidth()->EvaluateKnownConstInt(*tree).getZExtValue())
                     : static_cast<unsigned>(tree->getTypeSize(type));

@@ -7,9 +7,9 @@
 
 namespace heddle::pass {
 
-/// The layout of `field.member` in the object of `call`. Throws if there is none.
-using MemberFinder = void (*)(const api::Call& call, const api::Field& field,
-                              api::Field::Layout& layout);
+/// Fills in the layout of `field.member` in the object of `call`; if that is global, the member's
+/// first part is a variable. Throws if there is none.
+using MemberFinder = void (*)(const api::Call& call, api::Field& field);
 inline constexpr const char* kMemberFinderName = "heddle_find_member";
 
 struct VirtualCall {

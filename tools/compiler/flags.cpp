@@ -37,7 +37,9 @@ std::string as_one_word(const fs::path& path) {
 
 bool names_members(const api::Protocol& protocol) {
   return std::ranges::any_of(protocol.fields,
-                             [](const api::Field& field) { return !field.member.empty(); });
+                             [](const api::Field& field) { return !field.member.empty(); }) ||
+         std::ranges::any_of(protocol.calls,
+                             [](const api::Call& call) { return call.label && call.label->field; });
 }
 
 bool has_methods(const api::Protocol& protocol) {
@@ -54,21 +56,22 @@ Words find_descriptions(const Words& apis) {
   return paths;
 }
 
-Words compile_flags(const Words& apis) {
+Words compile_flags(const Words& apis, const Words& monitors) {
   if (apis.empty()) throw Error("--api is required, unless only --link is asked for");
   const Words paths = find_descriptions(apis);
   const api::Description description = api::read_descriptions(paths);
 
   const std::string plugin = as_one_word(installed_file("libheddle_pass.so"));
   // -fplugin loads it early enough for its option to exist. -Rpass gives lines without -g.
-  Words flags{"-fplugin=" + plugin, "-fpass-plugin=" + plugin, "-Rpass=heddle"};
+  Words flags{"-fplugin=" + plugin, "-fpass-plugin=" + plugin, "-Rpass=heddle", "-DHEDDLE_TRACING",
+              "-I" + as_one_word(installed_file("include"))};
   // Clang would call a base's destructor in place of one that adds nothing to it.
   if (std::ranges::any_of(description, has_methods))
     flags.insert(flags.end(), {"-Xclang", "-mno-constructor-aliases"});
   if (std::ranges::any_of(description, names_members) ||
       std::ranges::any_of(description, has_methods))
     flags.push_back("-fplugin=" + as_one_word(installed_file("libheddle_frontend.so")));
-  for (const std::string& path : paths) {
+  const auto pass_on = [&](std::string_view option, const std::string& path) {
     const std::string identity = fmt::format(
         "{} {}", read_text(path, api::kMaxDescriptionBytes),
         fs::last_write_time(installed_file("libheddle_pass19.so")).time_since_epoch().count());
@@ -76,8 +79,10 @@ Words compile_flags(const Words& apis) {
         fs::canonical(path), fmt::format("{:x}", std::hash<std::string>()(identity)));
     // A bare -mllvm would break assembly files.
     flags.insert(flags.end(),
-                 {"-Xclang", "-mllvm", "-Xclang", fmt::format("-{}={}", api::kFlagName, value)});
-  }
+                 {"-Xclang", "-mllvm", "-Xclang", fmt::format("-{}={}", option, value)});
+  };
+  for (const std::string& path : paths) pass_on(api::kFlagName, path);
+  for (const std::string& path : monitors) pass_on(api::kMonitorFlagName, path);
   return flags;
 }
 

@@ -21,8 +21,8 @@ std::string class_of(const api::Protocol& protocol) {
 /// The arguments up to the last that is the object or has values of its own.
 std::vector<std::string> given_arguments(const api::Call& call, const std::string& filler) {
   std::map<unsigned, std::string> given;
-  if (call.label && !call.label->naming.values.empty())
-    given[call.label->argument] =
+  if (call.label && !call.label->field && !call.label->naming.values.empty())
+    given[call.label->source.argument] =
         fmt::format("one_of({})", fmt::join(call.label->naming.values, ", "));
   for (const auto& [argument, values] : call.values)
     given[argument] = fmt::format("one_of({})", fmt::join(values, ", "));

@@ -14,7 +14,7 @@ int check(const CheckArguments& arguments) {
               {checker.alphabet(), nullptr,
                [&](const ReadTrace& trace) {
                  ++traces;
-                 checker.check(trace.events, trace.where);
+                 checker.check(trace.events, trace.where, 1, trace.times);
                },
                [&](std::string_view call, std::string_view hash, const Location&) {
                  checker.monitor().skip_if_changed(call, hash);

@@ -22,6 +22,7 @@ using Words = std::vector<std::string>;
 
 struct FlagsArguments {
   Words apis;
+  Words monitors;
   bool compile = false;
   bool link = false;
 };
@@ -44,6 +45,7 @@ int explore_api(const ExploreArguments& arguments);
 
 struct RunArguments {
   std::string folder;
+  LineOptions board;
   Words models;
   Words command;
   Words fail_on;
@@ -103,6 +105,9 @@ int diff(const DiffArguments& arguments);
 struct DaemonArguments {
   DaemonOptions options;
   Words models;
+  Words firmwares;
+  Words lines;
+  unsigned baud = 0;
 };
 int daemon(const DaemonArguments& arguments);
 

@@ -10,8 +10,9 @@ int flags(const FlagsArguments& arguments) {
     fmt::print("{}\n", link_flag());
     return kConforms;
   }
-  Words words = compile_flags(arguments.apis);
-  if (arguments.link || !arguments.compile) words.push_back(link_flag());
+  Words words = compile_flags(arguments.apis, arguments.monitors);
+  if (arguments.monitors.empty() && (arguments.link || !arguments.compile))
+    words.push_back(link_flag());
   fmt::print("{}\n", fmt::join(quietly(words), " "));
   return kConforms;
 }

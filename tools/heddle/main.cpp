@@ -172,6 +172,8 @@ class CommandLine {
                     "clang-19 $(heddle flags --api api.toml) app.c -o app", flags, flags_);
     add_repeated(command, "--api", flags_.apis,
                  "An API description: a file, or a built-in name such as zlib. May repeat", "API");
+    add_repeated(command, "--monitor", flags_.monitors,
+                 "Feed this generated monitor instead of tracing. May repeat", "FILE.h");
     command.add_flag("--compile", flags_.compile, "Only the flags for compiling");
     command.add_flag("--link", flags_.link, "Only the flags for linking");
   }
@@ -187,8 +189,15 @@ class CommandLine {
                  "MODEL");
     add_fail_on(command, run_.fail_on);
     add_mining_options(command, run_.mining);
-    command.add_option("command", run_.command, "The command and its arguments, after --")
-        ->required();
+    CLI::Option* const firmware =
+        command.add_option("--firmware", run_.board.firmware, kFirmwareHelp)->option_text("ELF");
+    command
+        .add_option("--serial", run_.board.path,
+                    "Its serial device, pipe or capture; the command's output by default")
+        ->option_text("PATH")
+        ->needs(firmware);
+    command.add_option("--baud", run_.board.baud, kBaudHelp)->needs(firmware);
+    command.add_option("command", run_.command, "The command and its arguments, after --");
     command.positionals_at_end();
   }
 
@@ -295,6 +304,10 @@ class CommandLine {
                  "A name by which it is reached. May repeat", "NAME");
     add_repeated(command, "--check", daemon_.models,
                  "A model to enforce, besides the promoted ones. May repeat", "MODEL");
+    add_repeated(command, "--firmware", daemon_.firmwares, kFirmwareHelp, "ELF");
+    add_repeated(command, "--serial", daemon_.lines,
+                 "Its serial device, pipe or capture. The pair may repeat", "PATH");
+    command.add_option("--baud", daemon_.baud, kBaudHelp);
     add_mining_options(command, options.mining);
   }
 
@@ -342,8 +355,11 @@ class CommandLine {
         ->check(CLI::Range(1, 1'000'000));
   }
 
+  static constexpr const char* kFirmwareHelp = "Listen to a board that runs this file";
+  static constexpr const char* kBaudHelp = "The rate to set a serial device to";
   static constexpr const char* kOutputHelp =
-      "A file to write; its ending picks .json, .spec, .fsm, .dot, .svg, .pml or .html. May repeat";
+      "A file to write; its ending picks .json, .spec, .fsm, .dot, .svg, .pml, .html or .h. May "
+      "repeat";
 
   CLI::App app_{"Learns how a C or C++ API is meant to be used, and holds programs to it.",
                 "heddle"};

@@ -4,6 +4,7 @@
 #include "core/file_names.h"
 #include "core/text.h"
 #include "learn/base.h"
+#include "learn/deadlines.h"
 #include "model/model_file.h"
 #include "monitor/explain.h"
 #include "monitor/trace_checker.h"
@@ -67,6 +68,8 @@ int mine(const MineArguments& arguments) {
                 : traces.empty() ? Mined{forge_models(options.forge)}
                                  : heddle::mine(input.corpus, options);
   mined.model.hashes = input.hashes;
+  if (!base)
+    mined.model.deadlines = mine_deadlines(input.timed, input.corpus.alphabet, mined.model);
   std::string& protocol = mined.model.protocol;
   if (!arguments.protocol.empty()) protocol = arguments.protocol;
   if (protocol.empty()) protocol = arguments.reading.class_name;

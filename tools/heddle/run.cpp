@@ -5,6 +5,7 @@
 #include "core/output_file.h"
 #include "core/text.h"
 #include "engine/analysis.h"
+#include "engine/board_run.h"
 #include "engine/supervisor.h"
 #include "model/model_file.h"
 #include "report/export.h"
@@ -78,13 +79,17 @@ void save_model(const Model& model, const fs::path& path, const Words& checked) 
 }  // namespace
 
 int run(const RunArguments& arguments) {
+  if (arguments.command.empty() && arguments.board.path.empty())
+    throw Error("give a command after --, or a board's --firmware and --serial");
   std::vector<Model> models;
   for (const std::string& path : arguments.models) models.push_back(read_model(path));
   const fs::path folder = arguments.folder;
   make_folder(folder);
 
   const auto sink = std::make_shared<Recording>();
-  const RunResult result = supervise(arguments.command, sink, tell);
+  const RunResult result = arguments.board.firmware.empty()
+                               ? supervise(arguments.command, sink, tell)
+                               : listen_to_board(arguments.board, arguments.command, sink, tell);
   const Recording& recording = *sink;
   const Catalog& catalog = recording.catalog;
   report_losses(result, recording);

@@ -39,7 +39,13 @@ Words command_for(bool is_cxx, const Words& arguments) {
       flags.insert(flags.end(), {fmt::format("-DHEDDLE_STAMP=\"<heddle-{:x}>\"", stamp), "-include",
                                  installed_file("stamp.h")});
     }
-    if (!has("-r")) flags.push_back(link_flag());
+    const auto names_board = [](const std::string& word) {
+      return word.find("-none-") != std::string::npos &&
+             word.find_first_of("/.") == std::string::npos;
+    };
+    if (!has("-r") && std::ranges::none_of(arguments, names_board) &&
+        std::ranges::none_of(command, names_board))
+      flags.push_back(link_flag());
     std::ranges::copy(quietly(flags), std::back_inserter(command));
   }
   command.insert(command.end(), arguments.begin(), arguments.end());

@@ -1,5 +1,7 @@
 #include "engine/online/drain.h"
 
+#include "core/file_names.h"
+
 namespace heddle {
 namespace {
 
@@ -28,6 +30,10 @@ std::shared_ptr<SliceSink> Drain::watch_for(const std::string& name) {
   return watches_.emplace_front(std::make_shared<Watch>(service, keeper_, checked_, budget_));
 }
 
+void Drain::add_board(const LineOptions& options) {
+  boards_.emplace_back(options, watch_for(stem_of(options.firmware)));
+}
+
 void Drain::exchange() {
   std::map<Service*, std::int64_t> processes;
   std::size_t all = 0;
@@ -48,13 +54,16 @@ void Drain::run(int stop, const std::function<bool()>& should_stop) {
   Clock::time_point revisited = flushed;
   Clock::duration longest{};
   for (;;) {
-    const bool was_busy = collector_.is_busy();
-    collector_.poll(stop);
+    bool has_bytes = false;
+    for (BoardFeed& feed : boards_) has_bytes = feed.poll() || has_bytes;
+    const bool was_busy = collector_.is_busy() || has_bytes;
+    collector_.poll(stop, !has_bytes);
     const Clock::time_point now = Clock::now();
     if (now - flushed < kFlushInterval && was_busy) continue;
     if (should_stop()) break;
     const bool revisit = now - revisited >= kRevisitInterval;
     collector_.flush(revisit);
+    for (BoardFeed& feed : boards_) feed.board().flush(revisit);
     exchange();
     if (was_busy) longest = std::max(longest, Clock::now() - flushed);
     flushed = now;
@@ -63,6 +72,7 @@ void Drain::run(int stop, const std::function<bool()>& should_stop) {
     lag_seconds_ = std::chrono::duration<double>(std::exchange(longest, {})).count();
   }
   collector_.finish(TracedProcess::Parting::kLetGo);
+  for (BoardFeed& feed : boards_) feed.board().finish();
   exchange();
 }
 

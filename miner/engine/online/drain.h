@@ -4,6 +4,7 @@
 #include <map>
 
 #include "collect/collector.h"
+#include "engine/online/board_feed.h"
 #include "engine/online/watch.h"
 
 namespace heddle {
@@ -14,6 +15,9 @@ class Drain {
   using Clock = std::chrono::steady_clock;
 
   Drain(Listener& listener, Keeper& keeper, std::vector<Model> checked);
+
+  /// Its service is named after its ELF file. Call it before `run`.
+  void add_board(const LineOptions& options);
 
   /// Returns when `stop` is readable and `should_stop` agrees, and has then passed everything on.
   void run(int stop, const std::function<bool()>& should_stop);
@@ -31,6 +35,7 @@ class Drain {
   /// Each attached process holds its watch too. A service's latest one comes first.
   std::list<std::shared_ptr<Watch>> watches_;
   Collector collector_;
+  std::list<BoardFeed> boards_;
   std::atomic<double> lag_seconds_;
 };
 

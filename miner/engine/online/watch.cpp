@@ -45,6 +45,7 @@ void Watch::adopt_standards(ProtocolId protocol, Lane& lane) {
   lane.standards = lane.track.standards();
   ++lane.epoch;
   lane.findings.clear();
+  lane.deadlines.clear();
   lane.judges.clear();
   for (const Model& model : checked_) {
     if (protocol_of(model, catalog) == protocol) lane.judges.emplace_back(catalog, protocol, model);
@@ -61,8 +62,8 @@ void Watch::adopt_standards(ProtocolId protocol, Lane& lane) {
 }
 
 template <class Explain>
-bool Watch::note(Lane& lane, StepId step, FindingKind kind, bool at_end, Explain explain) {
-  const auto [entry, is_new] = lane.findings.try_emplace({step, kind, at_end});
+bool Watch::note(Lane& lane, const FaultKey& key, Explain explain) {
+  const auto [entry, is_new] = lane.findings.try_emplace(key);
   Known& known = entry->second;
   if (is_new) {
     known.finding = explain();
@@ -84,22 +85,32 @@ void Watch::judge(const Slice& slice, Steps life, bool ends, Lane& lane) {
       lane.judges[i].advance(life.first(slice.seen), 0, false, mark.beliefs[i]);
   }
   if (const auto at = find_orphans(life, slice.seen, catalog);
-      at && note(lane, life[*at], FindingKind::kViolation, false,
+      at && note(lane, {life[*at], FindingKind::kViolation, false, {}},
                  [&] { return lane.judges.back().explain_orphans(life, *at); })) {
     mark.first_fault = std::min(mark.first_fault, static_cast<std::uint32_t>(*at));
   }
   for (std::size_t i = 0; i + 1 < lane.judges.size(); ++i) {
     // One fault is one finding, however many models see it.
     const std::uint32_t seen_by_others = mark.first_fault;
-    for (const Fault& fault : lane.judges[i].advance(life, slice.seen, ends, mark.beliefs[i])) {
+    std::span<const Fault> faults = lane.judges[i].advance(life, slice.seen, ends, mark.beliefs[i]);
+    if (!slice.times.empty() && lane.judges[i].has_deadlines()) {
+      std::vector<Timekeeper::Running>& running = lane.deadlines[slice.serial];
+      running.resize(lane.judges.size());
+      faults = lane.judges[i].keep_time(slice.times, slice.seen, running[i]);
+    }
+    for (const Fault& fault : faults) {
       if (fault.position == seen_by_others) continue;
       const bool at_end = fault.position == life.size();
-      const bool counts = note(lane, life[at_end ? 0 : fault.position], fault.kind, at_end,
-                               [&] { return lane.judges[i].explain(life, fault); });
-      if (counts && fault.kind != FindingKind::kNovel)
+      const bool counts =
+          note(lane, {life[at_end ? 0 : fault.position], fault.kind, at_end, fault.deadline},
+               [&] { return lane.judges[i].explain(life, fault); });
+      if (counts && fault.kind != FindingKind::kNovel && !fault.deadline)
         mark.first_fault = std::min(mark.first_fault, static_cast<std::uint32_t>(fault.position));
     }
   }
+  // A stretch without times may have met any deadline.
+  if (!lane.deadlines.empty() && (ends || (slice.times.empty() && slice.seen < life.size())))
+    lane.deadlines.erase(slice.serial);
   if (!lane.standards->learned) {
     mark.first_surprise = 0;
   } else if (const auto faults =
@@ -151,7 +162,7 @@ bool Watch::take(const Slice& slice) {
   const bool is_destroyed = slice.destroyed_at != kNowhere;
   const Steps life = is_destroyed ? slice.steps.first(slice.destroyed_at + 1) : slice.steps;
   if (life.size() < slice.steps.size() && slice.seen <= life.size()) {
-    note(lane, slice.steps[life.size()], FindingKind::kViolation, false, [&] {
+    note(lane, {slice.steps[life.size()], FindingKind::kViolation, false, {}}, [&] {
       return lane.judges.front().explain_use_after_destroy(slice.steps, slice.destroyed_at);
     });
   }

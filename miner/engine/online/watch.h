@@ -48,6 +48,9 @@ class Watch final : public SliceSink {
   Service& service() const { return service_; }
 
  private:
+  /// The step, the kind, whether it is an end, and the deadline.
+  using FaultKey = std::tuple<StepId, FindingKind, bool, std::optional<std::uint32_t>>;
+
   struct Known {
     Finding finding;  ///< Its count is of those not yet passed on.
     bool is_accepted;
@@ -60,8 +63,9 @@ class Watch final : public SliceSink {
     std::uint32_t epoch = 0;
     /// The enforced models, and last the learned one, which is empty until there is one.
     std::vector<Judge> judges;
-    absl::flat_hash_map<std::tuple<StepId, FindingKind, bool>, Known>
-        findings;  ///< The flag marks an end.
+    absl::flat_hash_map<FaultKey, Known> findings;
+    /// By object and judge.
+    absl::flat_hash_map<std::uint64_t, std::vector<Timekeeper::Running>> deadlines;
     std::uint64_t events = 0;
     std::int64_t live_objects = 0;
   };
@@ -71,7 +75,7 @@ class Watch final : public SliceSink {
   void learn(const Slice& slice, Steps life, bool ends, Lane& lane);
   /// Returns whether it counts, which an accepted one does not.
   template <class Explain>
-  bool note(Lane& lane, StepId step, FindingKind kind, bool at_end, Explain explain);
+  bool note(Lane& lane, const FaultKey& key, Explain explain);
 
   Service& service_;
   Keeper& keeper_;

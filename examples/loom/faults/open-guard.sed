@@ -1,0 +1,2 @@
+# Restarts with the guard open.
+s/if (may_start) drive_start()/if (start_is_pressed()) drive_start()/
