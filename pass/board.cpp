@@ -27,6 +27,8 @@ using Kind = api::ObjectSource::Kind;
 /// As many as a monitor keeps for each object.
 constexpr std::size_t kMostPolls = 4;
 
+bool is_on_global(const api::Call& call) { return call.object.kind == Kind::kGlobal; }
+
 class BoardProber final : public Prober {
  public:
   BoardProber(llvm::Module& module, const api::Description& description,
@@ -120,7 +122,7 @@ class BoardProber final : public Prober {
 
   std::uint32_t traits_of(const Site& site, std::uint64_t number) const {
     const api::Call& call = *site.entry.call;
-    const bool is_global = call.object.kind == Kind::kGlobal;
+    const bool is_global = is_on_global(call);
     const bool is_fed = feed_of(site) != nullptr;
     return (site.entry.protocol->clock ? HEDDLE_TIMED : 0) | (is_global ? 0 : HEDDLE_HAS_OBJECT) |
            (call.label && call.outcome ? HEDDLE_HAS_LABEL : 0) |
@@ -128,7 +130,8 @@ class BoardProber final : public Prober {
            (call.nested ? HEDDLE_KEPT_WHEN_NESTED : 0) |
            (call.may_destroy() ? HEDDLE_DESTROYS : 0) |
            (site.entry.protocol->has_create() ? HEDDLE_NEEDS_CREATE : 0) |
-           (is_fed ? 0 : heddle_salt(seed_, static_cast<std::uint32_t>(number)));
+           (is_fed ? 0
+                   : heddle_salt(seed_, static_cast<std::uint32_t>(number)) << HEDDLE_SALT_SHIFT);
   }
 
   static std::uint32_t poll_number(const Site& site) {
@@ -145,7 +148,7 @@ class BoardProber final : public Prober {
     const api::Call& call = *site.entry.call;
     const api::Protocol& protocol = *site.entry.protocol;
     const Feed* const feed = feed_of(site);
-    const bool is_global = call.object.kind == Kind::kGlobal;
+    const bool is_global = is_on_global(call);
     llvm::Type* const i32 = builder_.getInt32Ty();
     llvm::Type* const address = module_.getDataLayout().getIntPtrType(module_.getContext());
 
@@ -154,15 +157,29 @@ class BoardProber final : public Prober {
             ? feed->emit_event(builder_, call, entered.label, outcome)
             : builder_.CreateAdd(builder_.CreatePtrToInt(first_site_, i32),
                                  builder_.getInt32(static_cast<std::uint32_t>(entered.number)));
-    Value* word = builder_.CreateOr(
-        builder_.CreateShl(id, HEDDLE_SITE_SHIFT),
-        call.label && !call.outcome && outcome != builder_.getInt32(wire::code::kThrow)
-            ? entered.label
-            : outcome);
-    Value* traits = builder_.getInt32(traits_of(site, entered.number));
+    const bool shows_label =
+        call.label && !call.outcome && outcome != builder_.getInt32(wire::code::kThrow);
+    Value* word = builder_.CreateAdd(
+        id, builder_.CreateShl(shows_label ? entered.label : outcome, HEDDLE_OUTCOME_SHIFT));
+    const std::uint32_t fixed = traits_of(site, entered.number);
+    Value* traits = builder_.getInt32(fixed);
     if (call.label && call.outcome)
       traits = builder_.CreateOr(builder_.CreateShl(entered.label, HEDDLE_LABEL_SHIFT), traits);
     Value* now = protocol.clock ? read_ticks(protocol) : builder_.getInt32(0);
+    if (feed == nullptr &&
+        (fixed & (HEDDLE_HAS_OBJECT | HEDDLE_HAS_LABEL | HEDDLE_ON_CHANGE | HEDDLE_DESTROYS)) ==
+            0 &&
+        std::ranges::all_of(protocol.calls, is_on_global)) {
+      const std::uint32_t in_short = fixed >> HEDDLE_SALT_SHIFT << HEDDLE_SALT_SHIFT |
+                                     (protocol.clock ? HEDDLE_SHORT_TIMED : 0) |
+                                     (call.nested ? HEDDLE_SHORT_KEPT : 0);
+      call_probe(
+          symbol(site, "close_short"), builder_.getVoidTy(),
+          {gate_of(protocol),
+           builder_.CreateOr(builder_.CreateAnd(entered.token, HEDDLE_SHORT_TIMED - 1), in_short),
+           word, now});
+      return;
+    }
     Value* object = is_global && call.on_change
                         ? builder_.CreatePtrToInt(
                               shared_word("last", protocol.name + ' ' + call.event), address)

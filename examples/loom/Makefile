@@ -5,7 +5,7 @@ FAULT ?=
 
 CFLAGS = -O2 -g -Wall -Wextra -Werror -DPICKS=$(PICKS) -DSEED=$(SEED)
 CPU = -mcpu=cortex-m4 -mthumb -mfloat-abi=soft
-COMPILE = clang-19 --target=thumbv7em-none-eabi $(CPU) -fshort-enums -ffunction-sections \
+COMPILE = clang-19 --target=thumbv7em-none-eabi $(CPU) -fshort-enums -ffunction-sections -fomit-frame-pointer \
 	-isystem /usr/lib/picolibc/arm-none-eabi/include $(CFLAGS) -c
 LINK = arm-none-eabi-gcc $(CPU) --specs=picolibc.specs --oslib=semihost -Wl,-z,noexecstack \
 	-Wl,--defsym=__flash=0,--defsym=__flash_size=4M,--defsym=__ram=0x20000000,--defsym=__ram_size=4M

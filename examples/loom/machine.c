@@ -4,7 +4,7 @@
 
 static uint32_t seed = SEED;
 static int moving, guard_open_for, emergency_for;
-static bool running, guard_wanted, weft_holds, warp_broken, starting, stopping;
+static bool running, homing, guard_wanted, weft_holds, warp_broken, starting, stopping;
 
 static uint32_t below(uint32_t bound) {
   seed = seed * 1664525U + 1013904223U;
@@ -14,14 +14,14 @@ static uint32_t below(uint32_t bound) {
 static void move(int ticks) { moving = ticks + (int)below(2); }
 
 void power_on(void) { running = false; }
-void drive_home(void) { running = true, move(20); }
-void pick_find(void) { running = true, move(20); }
+void drive_home(void) { running = homing = true, move(20); }
+void pick_find(void) { running = homing = true, move(20); }
 void drive_start(void) { running = true; }
 void drive_stop(const struct stop* stop) {
   running = stopping = false;
   guard_wanted = stop->cause != BY_OPERATOR;
 }
-void emergency_stop(void) { running = false; }
+void emergency_stop(void) { running = homing = false; }
 void emergency_reset(void) { starting = false; }
 void dobby_select(uint16_t shafts) { seed += shafts; }
 void shed_move(enum shed position) { move(position == SHED_OPEN ? 2 : 1); }
@@ -39,6 +39,7 @@ bool emergency_is_pressed(void) { return emergency_for > 0; }
 
 void machine_advance(void) {
   if (moving > 0) --moving;
+  if (homing && moving == 0) running = homing = false;
   if (emergency_for > 0) --emergency_for;
   starting = !running && below(8) == 0;
   if (running) {

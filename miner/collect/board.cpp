@@ -8,7 +8,7 @@
 namespace heddle {
 namespace {
 
-constexpr std::uint32_t kMostSites = 1U << (HEDDLE_MANNER_SHIFT - HEDDLE_SITE_SHIFT);
+constexpr std::uint32_t kMostSites = 1U << HEDDLE_MANNER_SHIFT;
 
 }  // namespace
 
@@ -48,18 +48,18 @@ bool Board::decode(std::span<const std::uint32_t> words) {
   const std::size_t end = words.size() - 1;
   const auto next = [&](std::uint32_t salt = 0) {
     const std::uint32_t word = words[std::min(at++, end)];
-    sum = heddle_digest(sum + salt, word);
+    sum = heddle_digest(sum, word, salt);
     return word;
   };
   for (; at < end; ++frame_events_) {
-    const std::uint32_t number = (words[at] >> HEDDLE_SITE_SHIFT) % kMostSites;
+    const std::uint32_t number = words[at] % kMostSites;
     if (number >= sites_.size() || sites_[number].meaning == nullptr) return false;
     const CallSite& site = *sites_[number].meaning;
     const std::uint32_t word = next(sites_[number].salt);
-    const std::uint32_t ticks = (word >> HEDDLE_TICKS_SHIFT) & 0xFF;
+    const std::uint32_t ticks = word >> HEDDLE_TICKS_SHIFT;
     frame_time_ += ticks == HEDDLE_MANY_TICKS ? next() : ticks;
     const std::uint64_t object = site.is_global ? 0 : next();
-    std::uint64_t codes = word & 0xFF;
+    std::uint64_t codes = (word >> HEDDLE_OUTCOME_SHIFT) & 0xFF;
     if (site.labels && site.outcomes) {
       codes |= (next() & 0xFF) << wire::kLabelShift;
     } else if (site.labels) {
@@ -67,7 +67,7 @@ bool Board::decode(std::span<const std::uint32_t> words) {
                                           : codes << wire::kLabelShift;
     }
 
-    const std::uint32_t manner = word >> HEDDLE_MANNER_SHIFT;
+    const std::uint32_t manner = (word >> HEDDLE_MANNER_SHIFT) & 3;
     const std::uint64_t step = codes | std::uint64_t{number + 1} << wire::kSiteShift;
     const wire::Record blur{object, wire::with_phase(step, wire::Phase::kBlur)};
     if (manner >= HEDDLE_OVERLAPPED) records_.push_back(blur);
@@ -77,7 +77,7 @@ bool Board::decode(std::span<const std::uint32_t> words) {
         {object, step | (manner == HEDDLE_INNER ? std::uint64_t{1} << wire::kInnerShift : 0)});
     if (manner == HEDDLE_OVERLAPPED) records_.push_back(blur);
   }
-  return at == end && heddle_digest(heddle_digest(sum, words[0]), words[1]) == words[end];
+  return at == end && heddle_digest(heddle_digest(sum, words[0], 0), words[1], 0) == words[end];
 }
 
 void Board::deliver(std::span<const std::uint32_t> words) {

@@ -58,7 +58,8 @@ class DeadlineMiner {
       const std::size_t middle = own[own.size() / 2];
       const auto next = std::ranges::upper_bound(places_[index(other)], middle);
       return next == places_[index(other)].end() ||
-             2 * (*next - middle) > own[own.size() / 2 + 1] - middle;
+             2 * (times_[*next] - times_[middle]) >
+                 times_[own[own.size() / 2 + 1]] - times_[middle];
     });
     return answers;
   }
@@ -138,7 +139,19 @@ std::vector<Deadline> mine_deadlines(std::span<const TimedTrace> traces, const A
   const DeadlineMiner miner(traces, alphabet, model);
   std::vector<Deadline> deadlines;
   for (const EventId event : alphabet.events()) {
-    if (auto deadline = miner.deadline_after(event)) deadlines.push_back(std::move(*deadline));
+    const std::optional<Deadline> deadline = miner.deadline_after(event);
+    if (!deadline) continue;
+    const auto twin = std::ranges::find_if(deadlines, [&](const Deadline& other) {
+      return other.until == deadline->until && other.within == deadline->within;
+    });
+    if (twin == deadlines.end()) {
+      deadlines.push_back(*deadline);
+    } else {
+      twin->after.insert(std::ranges::upper_bound(twin->after, deadline->after[0]),
+                         deadline->after[0]);
+      twin->cases += deadline->cases;
+      twin->longest = std::max(twin->longest, deadline->longest);
+    }
   }
   std::ranges::sort(deadlines, [](const Deadline& a, const Deadline& b) {
     return std::tie(b.cases, a.after) < std::tie(a.cases, b.after);

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "learn/stretches.h"
+
 namespace heddle {
 namespace {
 
@@ -14,12 +16,23 @@ double sureness_from(double expected) {
   return std::floor(kPrecision * expected / (expected + kPriorOdds)) / kPrecision;
 }
 
+void add_to(Counts& counts, const Counts& more) {
+  for (const StateId state : counts.states()) {
+    for (const EventId symbol : counts.symbols()) counts(state, symbol) += more(state, symbol);
+  }
+}
+
 }  // namespace
 
 Evidence gather_evidence(const Dfa& dfa, const Corpus& corpus, const Sample& sample,
                          const Roles& roles) {
-  const Counts objects = count_symbols(dfa, corpus);
-  const Counts expected = expected_counts(count_symbols(dfa, sample.tree));
+  Counts objects = count_symbols(dfa, corpus);
+  Counts choices = count_symbols(dfa, sample.tree);
+  if (lies_mostly_in_stretches(corpus)) {
+    add_to(objects, count_after_gaps(dfa, corpus, true));
+    add_to(choices, count_after_gaps(dfa, corpus, false));
+  }
+  const Counts expected = expected_counts(choices);
   const Frame& frame = sample.frame;
   const EventId end = objects.end_symbol();
 

@@ -14,9 +14,13 @@
 #include "learn/rule_list.h"
 #include "learn/specforge/specforge.h"
 #include "learn/specforge/state_based.h"
+#include "learn/stretches.h"
 
 namespace heddle {
 namespace {
+
+/// Among fewer distinct traces none could stand out as deviant.
+constexpr std::size_t kFewestForHabits = 10;
 
 using Learner = Learned (*)(const Corpus&, const MiningOptions&);
 
@@ -104,8 +108,23 @@ Mined mine(const Corpus& unsorted, const MiningOptions& options) {
   const std::optional<Corpus> pieces = pieces_as_starts(sorted.corpus);
   const Corpus& corpus = pieces ? *pieces : sorted.corpus;
   options.progress("learning");
-  Learned learned = learners().at(options.miner)(corpus, options);
-  if (pieces) learned = {start_anywhere(cover(learned.dfa, corpus))};
+  const Learner learner = learners().at(options.miner);
+  Learned learned;
+  if (lies_mostly_in_stretches(sorted.corpus) && !corpus.has_values() &&
+      options.forge.models.empty()) {
+    if (!pieces && corpus.size() >= kFewestForHabits) learned = learner(corpus, options);
+    const Dfa dfa =
+        learn_from_stretches(without(sorted.corpus, learned.deviants),
+                             [&](const Corpus& shown) { return learner(shown, options).dfa; });
+    learned.dfa =
+        pieces ? project({.alphabet = sorted.corpus.alphabet, .dfa = cover(dfa, sorted.corpus)},
+                         corpus.alphabet)
+               : dfa;
+  } else {
+    learned = learner(corpus, options);
+    if (pieces) learned = {cover(learned.dfa, corpus)};
+  }
+  if (pieces) learned.dfa = start_anywhere(learned.dfa);
   options.progress("gathering evidence");
   const std::optional<Corpus> filtered =
       learned.deviants.empty() ? std::nullopt : std::optional(without(corpus, learned.deviants));

@@ -1,5 +1,8 @@
 #include "learn/rule_list.h"
 
+#include <map>
+#include <set>
+
 #include "automata/product.h"
 #include "learn/rule_learner.h"
 #include "rules/proposals.h"
@@ -43,6 +46,26 @@ std::optional<Rule> shorten(std::span<const Rule> rules, std::size_t position,
   }
 }
 
+/// For each state that some events always lead to: right after those, only its own.
+std::vector<Rule> list_successors(const Dfa& dfa) {
+  std::vector<std::set<StateId>> targets(dfa.event_count());
+  dfa.for_each_edge([&](StateId, EventId event, StateId to) { targets[index(event)].insert(to); });
+  std::map<EventSet, EventSet> by_allowed;
+  for (const EventId event : dfa.events()) {
+    EventSet allowed;
+    for (const StateId state : targets[index(event)])
+      allowed = union_of(allowed, dfa.allowed(state));
+    if (allowed.size() < dfa.event_count()) by_allowed[allowed].push_back(event);
+  }
+  std::vector<Rule> rules;
+  rules.reserve(by_allowed.size());
+  for (const auto& [allowed, after] : by_allowed)
+    rules.push_back({.after = after,
+                     .barred = all_events_but(allowed, dfa.event_count()),
+                     .until = all_events(dfa.event_count())});
+  return rules;
+}
+
 }  // namespace
 
 std::vector<SupportedRule> list_rules(const Dfa& dfa, const PrefixTree& tree,
@@ -51,6 +74,12 @@ std::vector<SupportedRule> list_rules(const Dfa& dfa, const PrefixTree& tree,
   std::vector<Rule> rules = refine_by_rules(Dfa::universal(dfa.event_count()), propose_rules(dfa),
                                             tree, kLeastEvidence, kMostStates, kMostRules)
                                 .rules;
+  // In a machine that goes round, what may come next says more than such rules could.
+  if (rules.size() == kMostRules) {
+    if (const std::vector<Rule> successors = list_successors(dfa);
+        successors.size() <= kMostRules && 4 * dfa.edge_count() < dfa.size() * dfa.event_count())
+      return measure_support(successors, corpus);
+  }
   rules = join_alike(rules);
   for (std::size_t i = rules.size(); i-- > 0;) {
     if (const std::optional<Rule> shorter = shorten(rules, i, dfa.event_count())) {

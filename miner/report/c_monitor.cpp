@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
+#include <numeric>
 #include <set>
 
 #include "core/identifiers.h"
@@ -119,6 +120,9 @@ Numbers facts_of(const Monitor& monitor, std::span<const Column> columns) {
 std::string spell_deadlines(std::string_view prefix, const Monitor& monitor,
                             std::span<const Column> columns) {
   const std::vector<Deadline>& deadlines = monitor.model().deadlines;
+  Micros unit = 0;
+  for (const Deadline& deadline : deadlines) unit = std::gcd(unit, deadline.within);
+  unit = std::max<Micros>(unit, 1);
   Numbers within;
   Numbers starts(columns.size());
   Numbers meets(columns.size());
@@ -131,9 +135,10 @@ std::string spell_deadlines(std::string_view prefix, const Monitor& monitor,
       starts[i] |= (deadline.starts_at(name) ? 1U : 0U) << within.size();
       meets[i] |= (deadline.is_met_by(name) ? 1U : 0U) << within.size();
     }
-    within.push_back(static_cast<std::uint64_t>(deadline.within));
+    within.push_back(static_cast<std::uint64_t>(deadline.within / unit));
   }
-  return spell_table(prefix, "within", within) + spell_table(prefix, "starts", starts) +
+  return fmt::format("static const uint32_t {}_unit = {}u;\n", prefix, unit) +
+         spell_table(prefix, "within", within) + spell_table(prefix, "starts", starts) +
          spell_table(prefix, "meets", meets);
 }
 

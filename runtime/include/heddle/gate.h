@@ -66,7 +66,8 @@ static inline uint32_t heddle_gate_close(heddle_gate* gate, uint32_t before, uin
     if (before != 0) before |= call & HEDDLE_DISTURBED;
   }
   if ((traits & HEDDLE_ON_CHANGE) != 0 && manner != HEDDLE_SILENT) {
-    const uint32_t result = (word & 0xFFu) | (traits & ~HEDDLE_SALT_MASK & ~0xFFu) | 0x100u;
+    const uint32_t result =
+        (word & 0xFFu << HEDDLE_OUTCOME_SHIFT) | (traits & 0xFFu << HEDDLE_LABEL_SHIFT) | 1u;
     if (*last == result) manner = HEDDLE_SILENT;
     *last = result;
   }
