@@ -4,6 +4,7 @@
 #   ./build.sh          the product: build/bin/heddle
 #   ./build.sh demo     then learn zlib's protocols and catch a misuse
 #   ./build.sh test     then build and run the tests
+#   ./build.sh deb      then pack build/heddle_VERSION_ARCH.deb
 #   ./build.sh lint     check format, clang-tidy and shellcheck
 #   ./build.sh bench    build the benchmarks of docs/benchmarks.md
 set -euo pipefail
@@ -14,13 +15,15 @@ packages=(
   libclang-cpp19-dev libclang-rt-19-dev clang-22 llvm-22-dev libclang-22-dev
   libabsl-dev libcli11-dev libfmt-dev libtbb-dev libtomlplusplus-dev nlohmann-json3-dev zlib1g-dev
   libtorch-dev libopenblas0-openmp libz3-dev
-  pkgconf libelf-dev libcpp-httplib-dev libsqlite3-dev prometheus-cpp-dev
+  pkgconf libcsv-dev libelf-dev libgraphviz-dev libre2-dev libsimdjson-dev
+  libcpp-httplib-dev libsqlite3-dev prometheus-cpp-dev
   libgtest-dev libgmock-dev llvm-19-tools python3
 )
 test_packages=(
-  ccache chromium curl make spin sqlite3 wrk libarchive-dev liblzma-dev libpng-dev
+  ccache chromium curl make man-db spin sqlite3 wrk libarchive-dev liblzma-dev libpng-dev
   gcc-arm-none-eabi picolibc-arm-none-eabi qemu-system-arm
 )
+deb_packages=(dpkg-dev file)
 lint_packages=(git clang-format-19 clang-tidy-19 shellcheck)
 bench_packages=(curl googletest uftrace wrk)
 
@@ -82,10 +85,15 @@ case "${1:-}" in
     PATH="$PWD/build/bin:$PATH" examples/zlib/demo.sh build/demo
     ;;
   test)
-    install_missing "${test_packages[@]}"
+    install_missing "${test_packages[@]}" "${deb_packages[@]}"
     build all
     install_examples zlib1g-dev libarchive-dev liblzma-dev libpng-dev
     ctest --test-dir build --parallel "$(nproc)" --output-on-failure
+    ;;
+  deb)
+    install_missing "${deb_packages[@]}"
+    build heddle
+    cpack --config build/CPackConfig.cmake -B build
     ;;
   lint)
     lint
@@ -95,7 +103,7 @@ case "${1:-}" in
     build benchmarks
     ;;
   *)
-    sed -n '4,8s/^# *//p' "$0" >&2
+    sed -n '4,9s/^# *//p' "$0" >&2
     exit 2
     ;;
 esac

@@ -3,6 +3,7 @@ include(GoogleTest)
 
 add_subdirectory(support)
 add_subdirectory(bench)
+add_subdirectory(fuzz)
 
 file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS miner/*_test.cpp pass/*_test.cpp)
 add_executable(unit_tests ${unit_tests})

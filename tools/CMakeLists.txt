@@ -1,3 +1,3 @@
-foreach(folder compiler explore heddle scan wrapper)
+foreach(folder compiler explore scan wrapper heddle)
   add_subdirectory(${folder})
 endforeach()

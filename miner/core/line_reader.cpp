@@ -4,6 +4,7 @@
 #include <zlib.h>
 
 #include <cstring>
+#include <utility>
 
 #include "core/text.h"
 
@@ -23,8 +24,9 @@ LineReader::LineReader(const std::string& path)
 }
 
 void LineReader::refill() {
-  const Location here{where_.file, where_.line + 1};
-  if (end_ - begin_ > kMaxLineBytes) throw Error(here, "the line is longer than 1 GiB");
+  const Location here{where_.file, where_.line + (goes_on_ ? 0 : 1)};
+  if (end_ - begin_ > kMaxLineBytes)
+    throw Error(here, "the line is longer than {} MiB", kMaxLineBytes >> 20);
   if (begin_ > 0) std::memmove(buffer_.data(), buffer_.data() + begin_, end_ - begin_);
   end_ -= begin_;
   begin_ = 0;
@@ -43,15 +45,32 @@ void LineReader::refill() {
   exhausted_ = true;
 }
 
-std::optional<std::string_view> LineReader::next() {
+std::string_view LineReader::peek() {
+  constexpr std::size_t kHeadBytes = std::size_t{16} << 10;
+  if (end_ == 0 && !exhausted_) refill();
+  std::string_view head(buffer_.data() + begin_, std::min(end_ - begin_, kHeadBytes));
+  if (head.starts_with(kByteOrderMark)) head.remove_prefix(kByteOrderMark.size());
+  return head;
+}
+
+std::optional<std::string_view> LineReader::take(bool may_split) {
   std::size_t length = 0;
+  bool is_split = false;
   for (;;) {
     const std::string_view pending(buffer_.data() + begin_, end_ - begin_);
     const std::size_t stop = pending.find('\n', length);
     length = std::min(stop, pending.size());
     if (stop != std::string_view::npos) break;
     if (exhausted_) {
-      if (length == 0) return std::nullopt;
+      if (length == 0 && !goes_on_) return std::nullopt;
+      break;
+    }
+    if (const std::size_t blank = may_split && length > kChunkBytes
+                                      ? pending.substr(length - kChunkBytes).find_last_of(" \t")
+                                      : stop;
+        blank != stop) {
+      length -= kChunkBytes - blank;
+      is_split = true;
       break;
     }
     refill();
@@ -60,7 +79,7 @@ std::optional<std::string_view> LineReader::next() {
   begin_ = std::min(begin_ + length + 1, end_);
   if (line.ends_with('\r')) line.remove_suffix(1);
   if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
-  if (++where_.line == 1) {
+  if (!std::exchange(goes_on_, is_split) && ++where_.line == 1) {
     // Another encoding or a lone CR would otherwise be misread in silence.
     require_utf8(line.substr(0, std::min(line.find(' '), line.size())), where_);
     if (trim(line).find('\r') != std::string_view::npos) {
@@ -76,11 +95,11 @@ std::optional<std::string_view> LineReader::next() {
 std::string read_text(const std::string& path, std::size_t max_bytes) {
   LineReader reader(path);
   std::string text;
-  while (const auto line = reader.next()) {
+  while (const auto line = reader.next_part()) {
     if (text.size() + line->size() > max_bytes) {
       throw Error(reader.where(), "the file is larger than {} MiB", max_bytes >> 20);
     }
-    text.append(*line).push_back('\n');
+    text.append(*line).push_back(reader.line_goes_on() ? ' ' : '\n');
   }
   return text;
 }

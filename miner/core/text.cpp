@@ -72,4 +72,15 @@ std::string listed_briefly(std::vector<std::string> items, std::string_view conj
   return listed(items, conjunction);
 }
 
+std::size_t find_separator(std::string_view word) {
+  int depth = 0;
+  for (std::size_t i = 0; i < word.size(); ++i) {
+    const char c = word[i];
+    if (c == '(' || c == '<' || c == '[' || c == '{') ++depth;
+    if ((c == ')' || c == '>' || c == ']' || c == '}') && depth > 0) --depth;
+    if ((c == ',' || c == ';') && depth == 0 && !word.substr(0, i).ends_with("operator")) return i;
+  }
+  return std::string_view::npos;
+}
+
 }  // namespace heddle

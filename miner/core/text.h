@@ -34,6 +34,10 @@ inline std::string_view take_word(std::string_view& text) {
 
 std::vector<std::string_view> split_words(std::string_view text);
 
+/// Where a spreadsheet's cell separator stands in `word`. Inside brackets it is part of a name,
+/// as in `map<K,V>::at` and `seek(SET,0)`.
+std::size_t find_separator(std::string_view word);
+
 bool equals_ignoring_case(std::string_view a, std::string_view b);
 
 void require_utf8(std::string_view text, const Location& where);

@@ -1,5 +1,6 @@
 #include "engine/analysis.h"
 
+#include "engine/judge.h"
 #include "learn/deadlines.h"
 
 namespace heddle {
@@ -21,25 +22,21 @@ void check_deadlines(const ProtocolRecording& objects, Judge& judge, FindingList
   }
 }
 
-std::vector<Deadline> learn_deadlines(const ProtocolRecording& objects, const Catalog& catalog,
-                                      const Model& model) {
-  Alphabet alphabet;
-  std::vector<TimedTrace> traces;
+void add_timed(const ProtocolRecording& objects, const Catalog& catalog, Observation& observation) {
   for (const auto& [serial, times] : objects.times) {
-    Trace& events = traces.emplace_back(TimedTrace{{}, times}).events;
+    Trace& events = observation.timed.emplace_back(TimedTrace{{}, times}).events;
     for (const StepId step : objects.traces[objects.by_serial[serial]])
       events.push_back(step == kGapStep || !catalog[step].finished
                            ? kGap
-                           : alphabet.intern(catalog[step].event));
+                           : observation.alphabet.intern(catalog[step].event));
   }
-  return mine_deadlines(traces, alphabet, model);
 }
 
 }  // namespace
 
-std::optional<Model> analyze(const Recording& recording, ProtocolId protocol,
-                             std::span<const Model> enforced, const MiningOptions& options,
-                             FindingList& findings) {
+Observation observe(const Recording& recording, ProtocolId protocol,
+                    std::span<const Model> enforced, const MiningOptions& options,
+                    FindingList& findings) {
   const Catalog& catalog = recording.catalog;
   const ProtocolRecording& objects = *recording.of(protocol);
   const auto report = [&](Finding finding, std::size_t trace, std::uint64_t count = 1) {
@@ -52,13 +49,10 @@ std::optional<Model> analyze(const Recording& recording, ProtocolId protocol,
     if (!judge.changed_calls().empty()) options.note(warn_of_changes(judge.changed_calls()));
   }
   Transcriber sound(catalog);
-  std::vector<std::pair<std::size_t, std::size_t>> used_after_destroy;
+
   for (std::size_t trace = 0; trace < objects.traces.size(); ++trace) {
     Steps life = objects.traces[trace];
-    if (const auto destroy = find_use_after_destroy(life, catalog)) {
-      used_after_destroy.emplace_back(trace, *destroy);
-      life = life.first(*destroy + 1);
-    }
+    if (const auto destroy = find_use_after_destroy(life, catalog)) life = life.first(*destroy + 1);
     std::size_t first_fault = find_orphans(life, 0, catalog).value_or(kNowhere);
     if (first_fault != kNowhere)
       report(Judge(catalog, protocol, {}).explain_orphans(life, first_fault), trace);
@@ -78,18 +72,42 @@ std::optional<Model> analyze(const Recording& recording, ProtocolId protocol,
       sound.material.add(lesson, objects.objects[trace]);
   }
 
-  std::optional<Model> learned;
+  for (Judge& judge : judges) check_deadlines(objects, judge, findings);
+
+  const ProtocolInfo& info = catalog[protocol];
+  Observation observation{info.name,
+                          objects.event_count,
+                          objects.object_count,
+                          info.described,
+                          info.matched,
+                          enforced.empty() ? std::nullopt : std::optional(enforced.front()),
+                          sound.take()};
+  add_timed(objects, catalog, observation);
+  return observation;
+}
+
+std::optional<Model> learn(const Observation& observation, const MiningOptions& options,
+                           FindingList& findings) {
+  if (observation.material.size() == 0) return std::nullopt;
   // What an enforced model allows is no deviation, however rare.
   FindingList ignored;
-  if (sound.material.size() > 0)
-    learned = study(sound.material, catalog[protocol].name, options,
-                    enforced.empty() ? findings : ignored);
-  for (Judge& judge : judges) check_deadlines(objects, judge, findings);
-  if (learned) learned->deadlines = learn_deadlines(objects, catalog, *learned);
-  if (judges.empty()) judges.emplace_back(catalog, protocol, learned.value_or(Model()));
-  for (const auto& [trace, destroy] : used_after_destroy)
-    report(judges.front().explain_use_after_destroy(objects.traces[trace], destroy), trace);
-  return learned;
+  Model model = study(observation.material, observation.protocol, options,
+                      observation.checked ? ignored : findings);
+  model.deadlines = mine_deadlines(observation.timed, observation.alphabet, model);
+  return model;
+}
+
+void find_uses_after_destroy(const Recording& recording, ProtocolId protocol, const Model& model,
+                             FindingList& findings) {
+  const ProtocolRecording& objects = *recording.of(protocol);
+  Judge judge(recording.catalog, protocol, model);
+  for (std::size_t trace = 0; trace < objects.traces.size(); ++trace) {
+    const auto destroy = find_use_after_destroy(objects.traces[trace], recording.catalog);
+    if (!destroy) continue;
+    Finding finding = judge.explain_use_after_destroy(objects.traces[trace], *destroy);
+    finding.count = objects.objects[trace];
+    findings.add(std::move(finding));
+  }
 }
 
 }  // namespace heddle

@@ -8,4 +8,8 @@ namespace heddle {
 /// break. `trace` ends in "..." unless its object ended there.
 Model amend(const Model& model, std::span<const std::string> trace);
 
+/// The same for a spec, whose text stays: edges are added below it, and the rules that the trace
+/// breaks become comments.
+std::string amend_text(const std::string& text, std::span<const std::string> trace);
+
 }  // namespace heddle

@@ -8,6 +8,7 @@
 #include "automata/minimize.h"
 #include "learn/deviants.h"
 #include "learn/evidence.h"
+#include "model/state_names.h"
 
 namespace heddle {
 namespace {

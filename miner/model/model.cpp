@@ -1,22 +1,9 @@
 #include "model/model.h"
 
 #include "automata/minimize.h"
-#include "automata/paths.h"
-#include "core/identifiers.h"
 #include "core/text.h"
 
 namespace heddle {
-
-std::vector<std::string> state_names(const Model& model) {
-  std::vector<std::string> names;
-  Identifiers identifiers(Identifiers::kUnicode);
-  names.reserve(model.dfa.size());
-  const ShortestPaths paths(model.dfa);
-  for (const std::optional<Edge>& edge : paths.last_edge)
-    names.push_back(edge ? identifiers.make("after_", model.alphabet.name(edge->event))
-                         : identifiers.make("new", ""));
-  return names;
-}
 
 std::string describe_size(const Model& model) {
   return fmt::format("{}, {}, {}", counted(model.dfa.size(), "state"),

@@ -52,9 +52,6 @@ std::string describe_size(const Model& model);
 /// The model's event that stands for the one of this name.
 std::optional<EventId> match_event(const Model& model, std::string_view name);
 
-/// For each state a distinct word, after the event that first leads there.
-std::vector<std::string> state_names(const Model& model);
-
 /// The same model with its events in the order of their names and its states numbered to match, so
 /// that models of one protocol differ in as few lines as they can. Every state must be reachable.
 Model sorted_by_name(const Model& model);

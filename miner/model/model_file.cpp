@@ -2,6 +2,7 @@
 
 #include "core/file_names.h"
 #include "core/line_reader.h"
+#include "model/dot_format.h"
 #include "model/fsm_format.h"
 #include "model/json_format.h"
 #include "model/spec_format.h"
@@ -14,9 +15,11 @@ constexpr std::size_t kMaxModelBytes = std::size_t{256} << 20;
 Model read_by_format(const std::string& path) {
   const std::string format = format_of(path);
   if (format == ".json") return parse_json_model(read_text(path, kMaxModelBytes), path);
+  if (format == ".dot" || format == ".gv")
+    return parse_dot_model(read_text(path, kMaxModelBytes), path);
   if (format == ".fsm") return read_fsm_model(path);
   if (format == ".spec") return to_model(read_spec(path));
-  throw Error(Location{path}, "a model to read must end in .json, .spec or .fsm");
+  throw Error(Location{path}, "a model to read must end in .json, .spec, .fsm or .dot");
 }
 
 }  // namespace
@@ -33,7 +36,7 @@ Model read_model(const std::string& path) {
 
 bool is_model_file(const std::string& path) {
   const std::string format = format_of(path);
-  return format == ".json" || format == ".fsm" || format == ".spec";
+  return format == ".json" || format == ".fsm" || format == ".dot" || format == ".spec";
 }
 
 }  // namespace heddle

@@ -5,6 +5,7 @@
 #include "automata/minimize.h"
 #include "automata/product.h"
 #include "core/line_reader.h"
+#include "model/state_names.h"
 #include "rules/formulas.h"
 
 namespace heddle {

@@ -1,6 +1,7 @@
 #include "monitor/finding.h"
 
 #include "core/ids.h"
+#include "core/sort_unique.h"
 
 namespace heddle {
 
@@ -13,7 +14,11 @@ void FindingList::add(Finding finding) {
   if (is_new) {
     findings_.push_back(std::move(finding));
   } else {
-    findings_[entry->second].count += finding.count;
+    Finding& known = findings_[entry->second];
+    known.count += finding.count;
+    known.is_accepted = known.is_accepted && finding.is_accepted;
+    known.tests.insert(known.tests.end(), finding.tests.begin(), finding.tests.end());
+    sort_unique(known.tests);
   }
 }
 

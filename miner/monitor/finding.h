@@ -39,7 +39,9 @@ struct Finding {
   std::uint64_t count = 1;
   /// As much of the trace as shows the fault, with "..." for the rest.
   std::vector<std::string> trace;
-  std::string service;  ///< Under a daemon.
+  std::string service;             ///< Under a daemon.
+  std::vector<std::string> tests;  ///< In which it occurred, sorted.
+  bool is_accepted = false;        ///< By a baseline, or as a test's deliberate misuse.
 
   /// Equal for the findings that are one fault in the source.
   std::string key() const;
@@ -50,6 +52,11 @@ class FindingList {
  public:
   void add(Finding finding);
   const std::vector<Finding>& all() const { return findings_; }
+
+  template <class Test>
+  void accept_if(Test test) {
+    for (Finding& finding : findings_) finding.is_accepted = finding.is_accepted || test(finding);
+  }
 
  private:
   std::vector<Finding> findings_;

@@ -4,11 +4,11 @@
 
 namespace heddle {
 
-void TraceChecker::check(TraceView trace, const Location& where, std::uint64_t objects,
-                         Times times) {
+void TraceChecker::check(const ReadTrace& read, std::uint64_t objects) {
+  const TraceView trace = read.events;
   std::vector<Fault> faults = monitor_.judge(trace);
   Timekeeper::Running running;
-  timekeeper_.advance(monitor_, trace, times, 0, running, faults);
+  timekeeper_.advance(monitor_, trace, read.times, 0, running, faults);
   if (faults.empty()) return;
 
   Trace key(trace.begin(), trace.end());
@@ -19,8 +19,9 @@ void TraceChecker::check(TraceView trace, const Location& where, std::uint64_t o
   if (is_new) {
     std::vector<Finding>& findings = faulty_.emplace_back().findings;
     for (const auto& [fault, count] : tally<EventId>(faults, trace)) {
-      findings.push_back(
-          explain(monitor_, trace, fault, [&](std::size_t) { return Origin{where}; }));
+      findings.push_back(explain(monitor_, trace, fault, [&](std::size_t at) {
+        return Origin{{read.where.file, read.lines.empty() ? read.where.line : read.lines[at]}};
+      }));
       findings.back().count = count;
     }
   }

@@ -2,6 +2,7 @@
 
 #include "monitor/monitor.h"
 #include "monitor/timekeeper.h"
+#include "traces/trace_sink.h"
 
 namespace heddle {
 
@@ -15,7 +16,7 @@ class TraceChecker {
   Alphabet& alphabet() { return monitor_.alphabet(); }
 
   Monitor& monitor() { return monitor_; }
-  void check(TraceView trace, const Location& where, std::uint64_t objects = 1, Times times = {});
+  void check(const ReadTrace& read, std::uint64_t objects = 1);
   FindingList findings() const;
 
  private:

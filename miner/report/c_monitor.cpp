@@ -124,22 +124,25 @@ std::string spell_deadlines(std::string_view prefix, const Monitor& monitor,
   for (const Deadline& deadline : deadlines) unit = std::gcd(unit, deadline.within);
   unit = std::max<Micros>(unit, 1);
   Numbers within;
-  Numbers starts(columns.size());
-  Numbers meets(columns.size());
   for (const Deadline& deadline : deadlines) {
     if (deadline.within > kLongestDeadline)
       throw Error("a monitor's deadlines are of 30 minutes at most, unlike \"{}\"",
                   to_sentence(deadline));
-    for (std::size_t i = 0; i < columns.size(); ++i) {
-      const std::string& name = monitor.alphabet().name(columns[i].example);
-      starts[i] |= (deadline.starts_at(name) ? 1U : 0U) << within.size();
-      meets[i] |= (deadline.is_met_by(name) ? 1U : 0U) << within.size();
-    }
     within.push_back(static_cast<std::uint64_t>(deadline.within / unit));
   }
+  Numbers first{0};
+  Numbers effects;
+  for (const Column& column : columns) {
+    const std::string& name = monitor.alphabet().name(column.example);
+    for (std::size_t i = 0; i < deadlines.size(); ++i) {
+      if (deadlines[i].is_met_by(name)) effects.push_back(2 * i);
+      if (deadlines[i].starts_at(name)) effects.push_back(2 * i + 1);
+    }
+    first.push_back(effects.size());
+  }
   return fmt::format("static const uint32_t {}_unit = {}u;\n", prefix, unit) +
-         spell_table(prefix, "within", within) + spell_table(prefix, "starts", starts) +
-         spell_table(prefix, "meets", meets);
+         spell_table(prefix, "within", within) + spell_table(prefix, "first_effect", first) +
+         spell_table(prefix, "effects", effects);
 }
 
 std::string installed_text(std::string_view name) {

@@ -21,8 +21,9 @@ using Writer = std::string (*)(const Model&);
 
 Writer writer_for(const std::string& path) {
   static const std::map<std::string, Writer> kWriters{
-      {".json", to_json}, {".spec", to_spec},   {".fsm", to_fsm},   {".dot", to_dot},
-      {".svg", to_svg},   {".pml", to_promela}, {".html", to_page}, {".h", to_c_monitor}};
+      {".json", to_json}, {".spec", to_spec},   {".fsm", to_fsm},
+      {".dot", to_dot},   {".svg", to_svg},     {".pml", to_promela},
+      {".html", to_page}, {".h", to_c_monitor}, {".mmd", to_mermaid}};
   const auto found = kWriters.find(format_of(path));
   if (found != kWriters.end() && !path.ends_with(".gz")) return found->second;
   std::vector<std::string> endings;

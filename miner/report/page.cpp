@@ -7,6 +7,8 @@
 
 #include "core/line_reader.h"
 #include "core/text.h"
+#include "model/spec_format.h"
+#include "model/state_names.h"
 #include "report/page_assets.h"
 #include "report/picture.h"
 #include "rules/sentence.h"
@@ -89,6 +91,7 @@ std::string show_finding(const Finding& finding, const Model* model, const std::
                   {"expected", listed_briefly(finding.expected, "or")},
                   {"rule", finding.rule},
                   {"count", with_commas(finding.count)},
+                  {"tests", listed_briefly(finding.tests)},
                   {"id", id}},
                  "details"));
 }
@@ -140,6 +143,12 @@ std::string show_evidence(const Model& model) {
       100 * settled / (model.dfa.size() * evidence.counts.symbol_count()), rows);
 }
 
+/// The picture cuts long lists short.
+std::string show_edges(const Model& model) {
+  return fmt::format("<details><summary>All {}</summary><pre class='edges'>{}</pre></details>\n",
+                     counted(model.dfa.edge_count(), "edge"), escape(spell_automaton(model)));
+}
+
 std::string show_section(const Section& section, PageOptions options) {
   std::string text;
   if (!section.findings.empty()) text += "<h3>Findings</h3>";
@@ -153,7 +162,8 @@ std::string show_section(const Section& section, PageOptions options) {
   if (!section.drift.empty())
     text += fmt::format("<h3>{}</h3><pre class='drift'>{}</pre>\n", escape(section.drift_title),
                         escape(spell(section.drift)));
-  if (section.model != nullptr) text += show_rules(*section.model) + show_evidence(*section.model);
+  if (section.model != nullptr)
+    text += show_rules(*section.model) + show_evidence(*section.model) + show_edges(*section.model);
   return fmt::format(
       "<section><h2>{}</h2>{}<div class='columns'><figure title='Click for full "
       "size'>{}</figure><div>{}</div></div></section>\n",

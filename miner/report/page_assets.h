@@ -31,7 +31,7 @@ svg .edge.lit polygon { fill: var(--lit) } svg .node.last path:not([fill=none]) 
   margin: 10px 0; cursor: pointer } .finding b { color: var(--odd) }
 .violation, .leak { border-color: var(--bad) } .violation b, .leak b { color: var(--bad) }
 .chosen { outline: 2px solid var(--lit) }
-pre { overflow-x: auto; margin: 4px 0; font-size: 13px } mark { background: var(--glow); color: inherit }
+pre { overflow-x: auto; margin: 4px 0; font-size: 13px } pre.edges { white-space: pre-wrap } mark { background: var(--glow); color: inherit }
 ul { padding-left: 20px; margin: 0 0 14px } td, th { text-align: left; vertical-align: top; padding: 2px 14px 2px 0 }
 )css";
 

@@ -185,8 +185,7 @@ void DaikonReader::read_record(LineReader& reader, const std::string& point) {
   if (sink_.values != nullptr) object.history.push_back(sink_.values->intern(values_));
 }
 
-void DaikonReader::read(const std::string& path) {
-  LineReader reader(path);
+void DaikonReader::read(LineReader& reader) {
   has_read_ = true;
   while (const auto next = reader.next()) {
     const std::string_view line = trim(*next);

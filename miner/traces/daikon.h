@@ -20,7 +20,7 @@ class DaikonReader {
   DaikonReader(std::string class_name, const TraceSink& sink)
       : wanted_(std::move(class_name)), sink_(sink) {}
 
-  void read(const std::string& path);
+  void read(LineReader& reader);
   /// Throws if files were read, and none had an object of the class.
   void finish() const;
 

@@ -2,22 +2,45 @@
 
 #include "core/file_names.h"
 #include "core/text.h"
+#include "traces/abbadingo.h"
 #include "traces/daikon.h"
+#include "traces/folders.h"
+#include "traces/json_lines.h"
+#include "traces/log_file.h"
+#include "traces/table_file.h"
 #include "traces/trace_file.h"
 
 namespace heddle {
 namespace {
 
+std::string_view format_for(LineReader& reader, const ReadOptions& options) {
+  static const std::map<std::string, std::string_view> kByEnding{
+      {".traces", "traces"}, {".csv", "csv"},      {".tsv", "csv"},
+      {".jsonl", "jsonl"},   {".ndjson", "jsonl"}, {".abbadingo", "abbadingo"},
+      {".dtrace", "daikon"}, {".decls", "daikon"}};
+  if (!options.format.empty()) return options.format;
+  if (!options.patterns.empty()) return "log";
+  if (const auto known = kByEnding.find(format_of(reader.where().file)); known != kByEnding.end())
+    return known->second;
+  const std::string_view head = reader.peek();
+  if (trim(head).starts_with('{') && trim(trim(head).substr(1)).starts_with('"')) return "jsonl";
+  return looks_like_abbadingo(head)        ? "abbadingo"
+         : has_table_header(head, options) ? "csv"
+                                           : "traces";
+}
+
 void read_all(std::span<const std::string> paths, const ReadOptions& options,
               const TraceSink& sink) {
   DaikonReader daikon(options.class_name, sink);
-  for (const std::string& path : paths) {
-    const std::string format = format_of(path);
-    if (format == ".dtrace" || format == ".decls") {
-      daikon.read(path);
-    } else {
-      read_trace_file(path, sink);
-    }
+  for (const std::string& path : expand_folders(paths, options)) {
+    LineReader reader(path);
+    const std::string_view format = format_for(reader, options);
+    if (format == "traces") read_trace_file(reader, sink);
+    if (format == "csv") read_table(reader, options, sink);
+    if (format == "jsonl") read_json_lines(reader, options, sink);
+    if (format == "abbadingo") read_abbadingo(reader, options, sink);
+    if (format == "log") read_log(reader, options, sink);
+    if (format == "daikon") daikon.read(reader);
   }
   daikon.finish();
 }
@@ -32,6 +55,7 @@ class EventFilter {
     events_.clear();
     history_.clear();
     times_.clear();
+    lines_.clear();
     for (std::size_t i = 0; i < trace.events.size(); ++i) {
       const std::optional<EventId> event =
           trace.events[i] == kGap ? kGap : translate(trace.events[i]);
@@ -39,10 +63,11 @@ class EventFilter {
       events_.push_back(*event);
       if (!trace.history.empty()) history_.push_back(trace.history[i]);
       if (!trace.times.empty()) times_.push_back(trace.times[i]);
+      if (!trace.lines.empty()) lines_.push_back(trace.lines[i]);
     }
     if (std::ranges::count(events_, kGap) == std::ssize(events_)) return;
     kept_any = true;
-    sink_.take({events_, history_, trace.where, times_});
+    sink_.take({events_, history_, trace.where, times_, lines_});
   }
 
   Alphabet all;
@@ -65,6 +90,7 @@ class EventFilter {
   Trace events_;
   std::vector<ValuationId> history_;
   std::vector<Micros> times_;
+  std::vector<std::uint32_t> lines_;
 };
 
 }  // namespace

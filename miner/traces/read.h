@@ -4,16 +4,15 @@
 #include <vector>
 
 #include "traces/corpus.h"
+#include "traces/read_options.h"
 #include "traces/trace_sink.h"
 
 namespace heddle {
 
-struct ReadOptions {
-  std::string class_name;           ///< Of Daikon's traces, the class to follow.
-  std::vector<std::string> events;  ///< If any, the events or calls to keep.
-};
+inline const std::vector<std::string> kTraceFormats{"traces",    "csv", "jsonl",
+                                                    "abbadingo", "log", "daikon"};
 
-/// Streams trace files, each in the format that its ending names. Throws if one holds no trace.
+/// Streams trace files and folders. Throws if one holds no trace.
 void read_traces(std::span<const std::string> paths, const ReadOptions& options,
                  const TraceSink& sink);
 

@@ -9,39 +9,21 @@ namespace {
 constexpr int kFormatVersion = 1;
 constexpr std::string_view kVersionPrefix = "# heddle traces ";
 
-/// Where a spreadsheet's cell separator stands in `word`. Inside brackets it is part of a name,
-/// as in `map<K,V>::at` and `seek(SET,0)`.
-std::size_t find_separator(std::string_view word) {
-  int depth = 0;
-  for (std::size_t i = 0; i < word.size(); ++i) {
-    const char c = word[i];
-    if (c == '(' || c == '<' || c == '[' || c == '{') ++depth;
-    if ((c == ')' || c == '>' || c == ']' || c == '}') && depth > 0) --depth;
-    if ((c == ',' || c == ';') && depth == 0 && !word.substr(0, i).ends_with("operator")) return i;
-  }
-  return std::string_view::npos;
-}
-
 class TraceParser {
  public:
   TraceParser(const TraceSink& sink, const Location& where)
       : alphabet_(sink.alphabet), values_(sink.values), where_(where) {}
 
-  /// The trace on `line`; empty if it has no event.
-  ReadTrace parse(std::string_view line) {
+  /// The trace on the line that begins with `part`; empty if it has no event.
+  ReadTrace parse(std::string_view part, LineReader& reader) {
     trace_.clear();
     history_.clear();
     times_.clear();
     now_ = kNoTime;
     started_ = ended_ = false;
-    for (auto word = take_word(line); !word.empty(); word = take_word(line)) {
-      if (const auto known = alphabet_.find(word)) {
-        add(*known);
-      } else if (word.front() == '#') {
-        break;
-      } else {
-        add_unknown(word);
-      }
+    for (bool is_comment = add_words(part); reader.line_goes_on();) {
+      part = *reader.next_part();
+      is_comment = is_comment || add_words(part);
     }
     if (started_ && !ended_) throw Error(where_, "<START> has no <END>; is the file cut short?");
     if (trace_.size() == 1 && trace_[0] == kGap) trace_.clear();
@@ -52,6 +34,20 @@ class TraceParser {
   bool had_markers() const { return started_; }
 
  private:
+  /// Returns whether a comment begins.
+  bool add_words(std::string_view line) {
+    for (auto word = take_word(line); !word.empty(); word = take_word(line)) {
+      if (const auto known = alphabet_.find(word)) {
+        add(*known);
+      } else if (word.front() == '#') {
+        return true;
+      } else {
+        add_unknown(word);
+      }
+    }
+    return false;
+  }
+
   void add(EventId event) {
     if (ended_) throw Error(where_, "an event follows <END>; put one trace on each line");
     if (event != kGap || trace_.empty() || trace_.back() != kGap) trace_.push_back(event);
@@ -159,7 +155,7 @@ class LoneEvents {
     }
     events_.push_back(trace.events[0]);
     history_.push_back(trace.history.empty() ? kNotSampled : trace.history[0]);
-    lines_.push_back(trace.where.line);
+    lines_.push_back(static_cast<std::uint32_t>(trace.where.line));
     return true;
   }
 
@@ -175,7 +171,9 @@ class LoneEvents {
     for (std::size_t i = 0; i < events_.size(); i += length) {
       sink_.take({std::span(events_).subspan(i, length),
                   std::span(history_).subspan(i, length),
-                  {file, lines_[i]}});
+                  {file, lines_[i]},
+                  {},
+                  std::span(lines_).subspan(i, length)});
     }
     events_.clear();
     history_.clear();
@@ -189,18 +187,17 @@ class LoneEvents {
   Form form_ = Form::kNotKnown;
   Trace events_;
   std::vector<ValuationId> history_;
-  std::vector<std::size_t> lines_;
+  std::vector<std::uint32_t> lines_;
 };
 
 }  // namespace
 
-void read_trace_file(const std::string& path, const TraceSink& sink) {
-  LineReader reader(path);
+void read_trace_file(LineReader& reader, const TraceSink& sink) {
   TraceParser parser(sink, reader.where());
   TitleGuard titles;
   LoneEvents lone(sink);
   bool found_any = false;
-  while (const auto line = reader.next()) {
+  while (const auto line = reader.next_part()) {
     require_version(*line, kVersionPrefix, kFormatVersion, reader.where());
     if (line->starts_with(kHashPrefix)) {
       const std::vector<std::string_view> words = split_words(line->substr(kHashPrefix.size()));
@@ -210,7 +207,7 @@ void read_trace_file(const std::string& path, const TraceSink& sink) {
       lone.separate(reader.where());
       continue;
     }
-    const ReadTrace trace = parser.parse(*line);
+    const ReadTrace trace = parser.parse(*line, reader);
     if (trace.events.empty()) continue;
     titles.see(trace.events, parser.had_markers(), reader.where());
     found_any = true;

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "core/line_reader.h"
 #include "traces/trace_sink.h"
 
 namespace heddle {
@@ -14,7 +15,7 @@ inline constexpr std::string_view kHashPrefix = "# heddle call ";
 
 /// Streams a `.traces` file: one trace a line. In Texada's form, known by a line "--", each line is
 /// one event and that line ends a trace. Throws if the file holds no trace.
-void read_trace_file(const std::string& path, const TraceSink& sink);
+void read_trace_file(LineReader& reader, const TraceSink& sink);
 
 /// One line of a `.traces` file, with its line end.
 std::string format_trace(TraceView trace, const Alphabet& alphabet);

@@ -14,6 +14,7 @@ struct ReadTrace {
   std::span<const ValuationId> history;  ///< A valuation for each event, or empty.
   const Location& where;
   Times times = {};
+  std::span<const std::uint32_t> lines = {};  ///< Of each event, where each has its own.
 };
 
 /// Where a reader puts what it finds. It adds new events and values to the tables.

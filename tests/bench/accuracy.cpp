@@ -57,7 +57,8 @@ Cases read_daikon_classes(const fs::path& folder) {
     }
     const std::string text = read_text(entry / "events.txt", 1 << 20);
     const std::vector<std::string_view> words = split_words(text);
-    const ReadOptions options{std::string(words[0]), {words.begin() + 1, words.end()}};
+    const ReadOptions options{.class_name = std::string(words[0]),
+                              .events = {words.begin() + 1, words.end()}};
     cases.push_back(
         {entry.filename(), TraceInput(files, options).corpus, read_model(entry / "reference.fsm")});
   }

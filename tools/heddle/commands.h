@@ -43,28 +43,50 @@ struct ExploreArguments {
 };
 int explore_api(const ExploreArguments& arguments);
 
+/// What becomes of a command's findings.
+struct ReportArguments {
+  Words fail_on;
+  std::string baseline;
+  std::string findings_file;
+  std::string sarif_file;
+  bool json = false;
+};
+
 struct RunArguments {
   std::string folder;
   LineOptions board;
   Words models;
   Words command;
-  Words fail_on;
+  std::string test;
+  bool is_misuse = false;
+  bool joins = true;
+  ReportArguments report;
   MiningOptions mining;
 };
 int run(const RunArguments& arguments);
 
-/// Where the findings of a command on trace files go.
-struct ReportArguments {
-  Words fail_on;
-  std::string findings_file;
-  bool json = false;
+struct SuiteArguments {
+  std::string folder;
+  ReportArguments report;
+  MiningOptions mining;
 };
+int report(const SuiteArguments& arguments);
+
+struct AcceptArguments {
+  Words findings;
+  std::string model;
+  std::string baseline;
+  std::string state;
+};
+int accept(const AcceptArguments& arguments);
+
+/// Shows how a log's lines are read.
+int preview(const Words& paths, const ReadOptions& options);
 
 struct MineArguments {
   Words traces;
   ReadOptions reading;
   Words outputs;
-  std::string protocol;
   std::string base;
   MiningOptions mining;
   ReportArguments report;
@@ -99,6 +121,7 @@ int eval(const EvalArguments& arguments);
 struct DiffArguments {
   std::string before;
   std::string after;
+  std::string picture;
 };
 int diff(const DiffArguments& arguments);
 
@@ -122,7 +145,7 @@ int status(const ControlArguments& arguments);
 int fetch(const ControlArguments& arguments);
 int promote(const ControlArguments& arguments);
 int rollback(const ControlArguments& arguments);
-int accept(const ControlArguments& arguments);
+
 int tracing(const ControlArguments& arguments);
 
 struct ExportArguments {

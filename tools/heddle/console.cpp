@@ -2,7 +2,9 @@
 
 #include "core/output_file.h"
 #include "core/text.h"
+#include "report/baseline.h"
 #include "report/findings.h"
+#include "report/sarif.h"
 
 namespace heddle::cli {
 
@@ -32,22 +34,27 @@ MiningOptions Progress::follow(MiningOptions options) {
   return options;
 }
 
+void apply_baseline(FindingList& findings, const ReportArguments& arguments) {
+  if (arguments.baseline.empty()) return;
+  const Baseline baseline(arguments.baseline);
+  findings.accept_if([&](const Finding& finding) { return baseline.has(finding); });
+}
+
 int report_findings(const FindingList& findings, const ReportArguments& arguments,
                     std::FILE* stream) {
-  if (!arguments.findings_file.empty()) {
-    OutputFile file(arguments.findings_file);
-    for (const Finding& finding : findings.all()) file.write(to_json_line(finding));
-    file.commit();
-  }
-  bool any_fails = false;
+  const auto fails = [&](const Finding& finding) {
+    return !finding.is_accepted &&
+           std::ranges::count(arguments.fail_on, kFindingKindNames[index(finding.kind)]) > 0;
+  };
+  if (!arguments.findings_file.empty()) write_findings(findings.all(), arguments.findings_file);
+  if (!arguments.sarif_file.empty())
+    write_file(arguments.sarif_file, to_sarif(findings.all(), fails));
   for (const Finding& finding : findings.all()) {
-    const bool fails =
-        std::ranges::count(arguments.fail_on, kFindingKindNames[index(finding.kind)]) > 0;
-    any_fails = any_fails || fails;
-    fmt::print(stream, "{}",
-               arguments.json ? to_json_line(finding) : to_diagnostic(finding, fails));
+    if (arguments.json || !finding.is_accepted)
+      fmt::print(stream, "{}",
+                 arguments.json ? to_json_line(finding) : to_diagnostic(finding, fails(finding)));
   }
-  return any_fails ? kFails : kConforms;
+  return std::ranges::any_of(findings.all(), fails) ? kFails : kConforms;
 }
 
 }  // namespace heddle::cli

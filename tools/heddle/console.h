@@ -30,7 +30,9 @@ class Progress {
   std::jthread ticker_;
 };
 
-/// Prints the findings on `stream`, writes their file, and returns the exit status.
+void apply_baseline(FindingList& findings, const ReportArguments& arguments);
+
+/// Prints the findings on `stream`, writes their files, and returns the exit status.
 int report_findings(const FindingList& findings, const ReportArguments& arguments,
                     std::FILE* stream);
 

@@ -20,7 +20,6 @@ int promote(const ControlArguments& arguments) { return print_answer(arguments, 
 int rollback(const ControlArguments& arguments) {
   return print_answer(arguments, true, "/rollback");
 }
-int accept(const ControlArguments& arguments) { return print_answer(arguments, true, "/accept"); }
 int tracing(const ControlArguments& arguments) { return print_answer(arguments, true, "/tracing"); }
 
 int fetch(const ControlArguments& arguments) {

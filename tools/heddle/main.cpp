@@ -1,10 +1,13 @@
+#include <absl/strings/str_split.h>
 #include <oneapi/tbb/global_control.h>
 
 #include <CLI/CLI.hpp>
 #include <optional>
 
 #include "commands.h"
+#include "console.h"
 #include "learn/mine.h"
+#include "manual.h"
 #include "monitor/finding.h"
 #include "rules/templates.h"
 
@@ -25,15 +28,18 @@ class CommandLine {
     add_scan();
     add_flags();
     add_run();
+    add_report();
     add_explore();
     add_mine();
     add_rules();
     add_check();
     add_eval();
     add_diff();
+    add_accept();
     add_export();
     add_daemon();
     add_controls();
+    add_manual();
   }
 
   int execute(int count, char** words) {
@@ -54,7 +60,7 @@ class CommandLine {
     }
     std::optional<tbb::global_control> limit;
     if (threads_ > 0) limit.emplace(tbb::global_control::max_allowed_parallelism, threads_);
-    return chosen_();
+    return instead_ ? instead_() : chosen_();
   }
 
  private:
@@ -107,15 +113,45 @@ class CommandLine {
         ->check(CLI::Range(1, 4096));
   }
 
-  static void add_traces(CLI::App& command, Words& traces, ReadOptions& options) {
-    command.add_option("traces", traces, "Trace files, or - for standard input")->required();
+  void add_traces(CLI::App& command, Words& traces, ReadOptions& options) {
+    options.note = tell;
+    command.add_option("traces", traces, "Trace files, folders, or - for standard input")
+        ->required();
+    command.add_option("--format", options.format, "Theirs, where neither ending nor content says")
+        ->check(CLI::IsMember(kTraceFormats));
+    command
+        .add_option("--protocol", options.protocol,
+                    "The protocol's name, which also picks its file in a run's folder")
+        ->option_text("NAME");
+    add_repeated(command, "--object-column", options.object_columns,
+                 "The columns, keys or groups that tell objects apart", "A,B,...=object")
+        ->delimiter(',');
+    add_repeated(command, "--event-column", options.event_columns, "Those that name the event",
+                 "A,B,...=event")
+        ->delimiter(',');
+    CLI::Option* const regex = add_repeated(
+        command, "--regex", options.patterns,
+        "Read logs by this pattern, with the groups (?<event>...) and (?<object>...). May repeat",
+        "RE2");
+    command
+        .add_option("--separator", options.separator,
+                    "A pattern for the lines of a log at which all objects end")
+        ->option_text("RE2")
+        ->needs(regex);
+    command
+        .add_flag_callback(
+            "--preview",
+            [this, &traces, &options] { instead_ = [&] { return preview(traces, options); }; },
+            "Only show how the log's lines are read")
+        ->needs(regex);
     command.add_option("--class", options.class_name, "The class to follow in Daikon's traces")
         ->option_text("NAME");
     add_repeated(command, "--events", options.events, "Keep only these events or calls", "A,B,...")
         ->delimiter(',');
   }
 
-  static void add_fail_on(CLI::App& command, Words& kinds) {
+  static void add_gate_options(CLI::App& command, ReportArguments& report) {
+    Words& kinds = report.fail_on;
     Words choices(kFindingKindNames.begin(), kFindingKindNames.end());
     choices.emplace_back("none");
     kinds = {"violation", "leak"};
@@ -124,10 +160,15 @@ class CommandLine {
                  "KIND,...=violation,leak")
         ->delimiter(',')
         ->check(CLI::IsMember(choices));
+    command
+        .add_option("--baseline", report.baseline, "Findings that are known, from 'heddle accept'")
+        ->option_text("FILE");
+    command.add_option("--sarif", report.sarif_file, "Also write the findings as SARIF")
+        ->option_text("FILE");
   }
 
   static void add_report_options(CLI::App& command, ReportArguments& report) {
-    add_fail_on(command, report.fail_on);
+    add_gate_options(command, report);
     command.add_option("--findings", report.findings_file, "Also write the findings as JSON lines")
         ->option_text("FILE");
     command.add_flag("--json", report.json, "Print the findings as JSON lines");
@@ -187,7 +228,18 @@ class CommandLine {
         ->option_text("DIR");
     add_repeated(command, "--check", run_.models, "A model to hold the command to. May repeat",
                  "MODEL");
-    add_fail_on(command, run_.fail_on);
+    add_gate_options(command, run_.report);
+    CLI::Option* const test =
+        command
+            .add_option("--test", run_.test,
+                        "Add to the folder under this name, beside other tests")
+            ->option_text("NAME");
+    command
+        .add_flag("--misuse", run_.is_misuse,
+                  "The test misuses the API on purpose: learn nothing, and fail on nothing")
+        ->needs(test);
+    command.add_flag("!--no-report", run_.joins, "Leave models and the page to 'heddle report'")
+        ->needs(test);
     add_mining_options(command, run_.mining);
     CLI::Option* const firmware =
         command.add_option("--firmware", run_.board.firmware, kFirmwareHelp)->option_text("ELF");
@@ -206,11 +258,7 @@ class CommandLine {
         add_command("mine", "Learn a model from trace files",
                     "heddle mine out/gzfile.traces -o gzfile.json -o gzfile.svg", mine, mine_);
     add_traces(command, mine_.traces, mine_.reading);
-    add_repeated(command, "-o,--output", mine_.outputs, kOutputHelp, "MODEL")->required();
-    command
-        .add_option("--protocol", mine_.protocol,
-                    "The protocol's name; the first file's by default")
-        ->option_text("NAME");
+    add_repeated(command, "-o,--output", mine_.outputs, kOutputHelp, "MODEL");
     command.add_option("--base", mine_.base, "A .spec to keep as it is, and to add to")
         ->option_text("SPEC");
     add_mining_options(command, mine_.mining);
@@ -279,6 +327,70 @@ class CommandLine {
                     "heddle diff old.json new.json", diff, diff_);
     command.add_option("old", diff_.before, "What only this one allows is marked -")->required();
     command.add_option("new", diff_.after, "What only this one allows is marked +")->required();
+    command.add_option("-o,--output", diff_.picture, "Also draw the difference, as .svg or .dot")
+        ->option_text("FILE");
+  }
+
+  void add_report() {
+    CLI::App& command = add_command(
+        "report", "Learn from all the tests that have added to a folder, and list their findings",
+        "heddle report out --sarif heddle.sarif", report, suite_);
+    command.add_option("folder", suite_.folder, "That of 'heddle run --test'")->required();
+    add_report_options(command, suite_.report);
+    add_mining_options(command, suite_.mining);
+  }
+
+  void add_accept() {
+    CLI::App& command =
+        add_command("accept", "Allow what findings report",
+                    "heddle accept out/findings.jsonl 2 --model queue.spec\n  heddle accept out "
+                    "--baseline heddle.baseline\n  heddle accept --state state 3",
+                    accept, accept_);
+    command
+        .add_option(
+            "findings", accept_.findings,
+            "A findings.jsonl or its folder, then perhaps which of its lines; or a daemon's ids")
+        ->required();
+    CLI::Option* const model =
+        command.add_option("--model", accept_.model, "Add the edges to this model")
+            ->option_text("MODEL");
+    CLI::Option* const baseline =
+        command.add_option("--baseline", accept_.baseline, "Add the findings to this file")
+            ->option_text("FILE")
+            ->excludes(model);
+    command.add_option("--state", accept_.state, "The running daemon's folder")
+        ->option_text("DIR")
+        ->excludes(model, baseline);
+  }
+
+  void add_manual() {
+    CLI::App& command =
+        *app_.add_subcommand("manual", "Print the man page, or a shell's completions")
+             ->footer("Example:\n  source <(heddle manual bash)");
+    command.add_option("form", manual_form_, "What to print")
+        ->required()
+        ->check(CLI::IsMember({"man", "bash", "zsh", "fish"}));
+    command.callback([this] {
+      chosen_ = [this] {
+        return fmt::print("{}", to_manual(describe(app_), manual_form_)), kConforms;
+      };
+    });
+  }
+
+  static Usage describe(const CLI::App& command) {
+    Usage usage{command.get_name(), command.get_description(), command.get_footer()};
+    for (const CLI::Option* option : command.get_options()) {
+      const std::string value = option->get_items_expected_max() == 0 || option->get_positional()
+                                    ? ""
+                                : option->get_option_text().empty() ? option->get_type_name()
+                                                                    : option->get_option_text();
+      usage.options.push_back(
+          {absl::StrSplit(option->get_name(option->get_positional(), true), ','), value,
+           option->get_description()});
+    }
+    for (const CLI::App* inner : command.get_subcommands({}))
+      usage.commands.push_back(describe(*inner));
+    return usage;
   }
 
   void add_daemon() {
@@ -343,9 +455,6 @@ class CommandLine {
     add_parameter(promoting, "--version", "The latest learned one by default");
     add_parameter(add_control("rollback", "Undo the latest promotion", " server/stmt", rollback),
                   "protocol", protocol);
-    add_parameter(add_control("accept", "Allow what a finding reports", " 3", accept), "id",
-                  "The finding's")
-        ->required();
     CLI::App& switching =
         add_control("tracing", "Switch a service's tracing on or off, or sample it",
                     " server on --sample 100", tracing);
@@ -358,17 +467,22 @@ class CommandLine {
   static constexpr const char* kFirmwareHelp = "Listen to a board that runs this file";
   static constexpr const char* kBaudHelp = "The rate to set a serial device to";
   static constexpr const char* kOutputHelp =
-      "A file to write; its ending picks .json, .spec, .fsm, .dot, .svg, .pml, .html or .h. May "
+      "A file to write; its ending picks .json, .spec, .fsm, .dot, .svg, .mmd, .pml, .html or .h. "
+      "May "
       "repeat";
 
   CLI::App app_{"Learns how a C or C++ API is meant to be used, and holds programs to it.",
                 "heddle"};
   std::function<int()> chosen_;
+  std::function<int()> instead_;
   std::size_t threads_ = 0;
   ScanArguments scan_;
   ExploreArguments explore_;
   FlagsArguments flags_;
   RunArguments run_;
+  SuiteArguments suite_;
+  AcceptArguments accept_;
+  std::string manual_form_;
   MineArguments mine_;
   RulesArguments rules_;
   CheckArguments check_;

@@ -1,5 +1,7 @@
 #include "learn/mine.h"
 
+#include <filesystem>
+
 #include "console.h"
 #include "core/file_names.h"
 #include "core/text.h"
@@ -8,7 +10,9 @@
 #include "model/model_file.h"
 #include "monitor/explain.h"
 #include "monitor/trace_checker.h"
+#include "report/baseline.h"
 #include "report/export.h"
+#include "traces/folders.h"
 #include "traces/read.h"
 
 namespace heddle::cli {
@@ -28,7 +32,8 @@ FindingList check_rules(const Spec& base, const std::string& protocol, const Tra
   const Corpus& corpus = input.corpus;
   const std::vector<EventId> mapping = checker.alphabet().adopt(corpus.alphabet);
   for (const TraceId trace : corpus.traces()) {
-    checker.check(translate(corpus[trace], mapping), input.where(trace), corpus.objects(trace));
+    checker.check({translate(corpus[trace], mapping), {}, input.where(trace)},
+                  corpus.objects(trace));
   }
   return checker.findings();
 }
@@ -45,9 +50,19 @@ void explain_deviations(const Mined& mined, const TraceInput& input, FindingList
   }
 }
 
+/// A folder that `run` wrote has one protocol's file; any other gives its own name.
+std::string name_for(const std::string& path) {
+  if (std::filesystem::exists(path + "/report.html"))
+    return stem_of(expand_folders({&path, 1}, {})[0]);
+  return stem_of(std::filesystem::is_directory(path) ? std::filesystem::canonical(path).string()
+                                                     : path);
+}
+
 }  // namespace
 
 int mine(const MineArguments& arguments) {
+  if (arguments.outputs.empty()) throw Error("say with -o where to write the model");
+  if (!arguments.report.baseline.empty()) Baseline{arguments.report.baseline};
   for (const std::string& path : arguments.outputs) check_model_path(path);
   const std::optional<Spec> base = read_base(arguments.base);
   Progress progress("reading traces");
@@ -71,14 +86,15 @@ int mine(const MineArguments& arguments) {
   if (!base)
     mined.model.deadlines = mine_deadlines(input.timed, input.corpus.alphabet, mined.model);
   std::string& protocol = mined.model.protocol;
-  if (!arguments.protocol.empty()) protocol = arguments.protocol;
+  if (!arguments.reading.protocol.empty()) protocol = arguments.reading.protocol;
   if (protocol.empty()) protocol = arguments.reading.class_name;
   if (protocol.empty())
-    protocol = arguments.traces[0] == "-" ? "object" : stem_of(arguments.traces[0]);
+    protocol = arguments.traces[0] == "-" ? "object" : name_for(arguments.traces[0]);
   progress.set("writing the model");
   write_model(mined.model, arguments.outputs);
   FindingList findings = base ? check_rules(*base, protocol, input) : FindingList();
   explain_deviations(mined, input, findings);
+  apply_baseline(findings, arguments.report);
   const int status = report_findings(findings, arguments.report, stdout);
   const std::string source =
       traces.empty()

@@ -1,4 +1,3 @@
-#include <list>
 #include <map>
 
 #include "console.h"
@@ -6,22 +5,17 @@
 #include "core/text.h"
 #include "engine/analysis.h"
 #include "engine/board_run.h"
+#include "engine/judge.h"
 #include "engine/supervisor.h"
 #include "model/model_file.h"
-#include "report/export.h"
+#include "report/baseline.h"
 #include "report/findings.h"
-#include "report/page.h"
+#include "results.h"
 
 namespace heddle::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string list_unmatched(const ProtocolInfo& protocol) {
-  Words calls;
-  std::ranges::set_difference(protocol.described, protocol.matched, std::back_inserter(calls));
-  return listed_briefly(calls);
-}
 
 Error no_events(const Catalog& catalog, const RunResult& result) {
   if (result.processes == 0) {
@@ -32,7 +26,7 @@ Error no_events(const Catalog& catalog, const RunResult& result) {
     if (!catalog[protocol].matched.empty()) {
       return Error("no events: the program has described calls, but made none on an object");
     }
-    unmatched.push_back(list_unmatched(catalog[protocol]));
+    unmatched.push_back(list_unmatched(catalog[protocol].described, catalog[protocol].matched));
   }
   return Error("no events: the program calls none of {}; is one a macro, or misspelt?",
                listed(unmatched));
@@ -66,14 +60,14 @@ std::map<ProtocolId, std::vector<Model>> assign_models(std::vector<Model> models
   return assigned;
 }
 
-void save_model(const Model& model, const fs::path& path, const Words& checked) {
-  std::error_code missing;
-  if (std::ranges::any_of(
-          checked, [&](const auto& other) { return fs::equivalent(path, other, missing); })) {
-    tell(fmt::format("{} is being checked against, so it stays as it is", path.string()));
-  } else {
-    write_model(model, Words{path});
+FindingList of_test(const FindingList& findings, const RunArguments& arguments) {
+  FindingList marked;
+  for (Finding finding : findings.all()) {
+    finding.tests = {arguments.test};
+    finding.is_accepted = arguments.is_misuse;
+    marked.add(std::move(finding));
   }
+  return marked;
 }
 
 }  // namespace
@@ -83,8 +77,12 @@ int run(const RunArguments& arguments) {
     throw Error("give a command after --, or a board's --firmware and --serial");
   std::vector<Model> models;
   for (const std::string& path : arguments.models) models.push_back(read_model(path));
-  const fs::path folder = arguments.folder;
-  make_folder(folder);
+  if (!arguments.report.baseline.empty()) Baseline{arguments.report.baseline};
+  fs::path folder = arguments.folder;
+  const bool is_test = !arguments.test.empty();
+  make_folder(is_test ? folder / "tests" : folder);
+  std::optional<Suite> suite;
+  if (is_test) folder = suite.emplace(folder).begin(arguments.test);
 
   const auto sink = std::make_shared<Recording>();
   const RunResult result = arguments.board.firmware.empty()
@@ -97,50 +95,40 @@ int run(const RunArguments& arguments) {
   const bool checked_nothing = enforced.empty() && !arguments.models.empty();
   Progress progress("writing traces");
   FindingList findings;
-  std::list<Model> shown;
-  std::vector<Section> sections;
+  Results results(folder, arguments.models);
+  std::vector<Observation> observations;
   for (const ProtocolId protocol : catalog.protocols()) {
-    const ProtocolRecording* const objects = recording.of(protocol);
-    if (objects == nullptr) continue;
-    const ProtocolInfo& info = catalog[protocol];
-    write_traces(recording, protocol, folder / (info.name + ".traces"));
-    const std::optional<Model> model = analyze(recording, protocol, enforced[protocol],
-                                               progress.follow(arguments.mining), findings);
-    if (model) save_model(*model, folder / (info.name + ".json"), arguments.models);
-    tell(fmt::format("{}: {} on {}; {}", info.name, counted(objects->event_count, "event"),
-                     counted(objects->object_count, "object"),
-                     model ? "learned " + describe_size(*model) : "nothing was fit to learn from"));
-    Section& section = sections.emplace_back(info.name);
-    section.facts = {{"events", with_commas(objects->event_count)},
-                     {"objects", with_commas(objects->object_count)},
-                     {"never matched", list_unmatched(info)}};
-    if (!enforced[protocol].empty() || model) {
-      section.model =
-          &shown.emplace_back(enforced[protocol].empty() ? *model : enforced[protocol].front());
-      section.facts.emplace_back(enforced[protocol].empty() ? "learned model" : "checked model",
-                                 describe_size(*section.model));
-      section.picture = to_inline_svg(*section.model);
-    }
-    std::ranges::copy_if(findings.all(), std::back_inserter(section.findings),
-                         [&](const Finding& finding) { return finding.protocol == info.name; });
-    if (const std::string calls = list_unmatched(info); !calls.empty()) {
-      tell(fmt::format("{}: never matched: {}", info.name, calls));
-    }
+    if (recording.of(protocol) == nullptr) continue;
+    write_traces(recording, protocol, folder / (catalog[protocol].name + ".traces"));
+    const MiningOptions options = progress.follow(arguments.mining);
+    const Observation& seen = observations.emplace_back(
+        observe(recording, protocol, enforced[protocol], options, findings));
+    find_uses_after_destroy(
+        recording, protocol,
+        is_test ? seen.checked.value_or(Model()) : results.add(seen, options, findings), findings);
+  }
+  const bool saw_events = !observations.empty();
+  if (is_test) findings = of_test(findings, arguments);
+  apply_baseline(findings, arguments.report);
+  if (!is_test) results.write_page(findings);
+  write_findings(findings.all(), folder / "findings.jsonl");
+  const int status = report_findings(findings, arguments.report, stderr);
+  if (is_test) {
+    suite->commit(arguments.test, arguments.is_misuse, observations);
+    if (arguments.joins && suite->is_last())
+      join_suite(*suite, arguments.folder, arguments.models, arguments.mining, arguments.report);
   }
 
-  const bool saw_events = !sections.empty();
-  write_file(folder / "report.html",
-             to_page("Heddle: " + summarize(findings.all()), sections, {.shows_sources = true}));
-  const int status =
-      report_findings(findings, {arguments.fail_on, folder / "findings.jsonl"}, stderr);
-  if (saw_events) {
+  if (saw_events || (is_test && result.processes > 0)) {
     tell(summarize(findings.all()));
   } else {
     fmt::print(stderr, "{}\n", no_events(catalog, result).diagnostic());
   }
   if (result.status != 0) return result.status;
   if (status != kConforms) return status;
-  const bool incomplete = !saw_events || checked_nothing || !recording.troubles.empty();
+  // One test of many need not use the API.
+  const bool incomplete = (is_test ? result.processes == 0 : !saw_events || checked_nothing) ||
+                          !recording.troubles.empty();
   return incomplete ? kBadInput : kConforms;
 }
 

@@ -1,3 +1,11 @@
+get_filename_component(heddle_prefix "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
+if(NOT TARGET Heddle::heddle)
+  add_executable(Heddle::heddle IMPORTED)
+  set_target_properties(Heddle::heddle PROPERTIES IMPORTED_LOCATION "${heddle_prefix}/bin/heddle")
+  add_library(Heddle::headers INTERFACE IMPORTED)
+  target_include_directories(Heddle::headers INTERFACE "${heddle_prefix}/lib/heddle/include")
+endif()
+
 # heddle_instrument(TARGET API api...) traces the calls that TARGET's own sources make.
 # Each api is a description's path or a built-in name.
 function(heddle_instrument target)
@@ -26,4 +34,39 @@ function(heddle_instrument target)
   # As a library, it also reaches whatever links a static TARGET.
   set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES "${link}")
   set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES "${link}")
+endfunction()
+
+# heddle_add_test(NAME name COMMAND command... [CHECK model...] [BASELINE file] [MISUSE])
+# is add_test under `heddle run`. All add to heddle/ in the build folder, and one more test,
+# heddle_report, then learns from them and writes the page.
+function(heddle_add_test)
+  cmake_parse_arguments(PARSE_ARGV 0 ARG "MISUSE" "NAME;BASELINE" "COMMAND;CHECK")
+  set(folder "${CMAKE_BINARY_DIR}/heddle")
+  set(options)
+  foreach(model ${ARG_CHECK})
+    get_filename_component(model "${model}" ABSOLUTE)
+    list(APPEND options --check "${model}")
+  endforeach()
+  if(ARG_BASELINE)
+    get_filename_component(baseline "${ARG_BASELINE}" ABSOLUTE)
+    list(APPEND options --baseline "${baseline}")
+  endif()
+  if(ARG_MISUSE)
+    list(APPEND options --misuse)
+  endif()
+  list(POP_FRONT ARG_COMMAND program)
+  if(TARGET "${program}")
+    set(program "$<TARGET_FILE:${program}>")
+  endif()
+  add_test(NAME "${ARG_NAME}" COMMAND Heddle::heddle run -o "${folder}" --test "${ARG_NAME}" --no-report
+    ${options} -- "${program}" ${ARG_COMMAND})
+  set_property(TEST "${ARG_NAME}" APPEND PROPERTY FIXTURES_REQUIRED heddle)
+
+  get_property(has_report GLOBAL PROPERTY HEDDLE_HAS_REPORT)
+  if(NOT has_report)
+    set_property(GLOBAL PROPERTY HEDDLE_HAS_REPORT ON)
+    add_test(NAME heddle_report WORKING_DIRECTORY "${CMAKE_SOURCE_DIR}"
+      COMMAND Heddle::heddle report "${folder}" --sarif "${folder}/findings.sarif")
+    set_property(TEST heddle_report PROPERTY FIXTURES_CLEANUP heddle)
+  endif()
 endfunction()

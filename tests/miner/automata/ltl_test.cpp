@@ -154,7 +154,7 @@ TEST(Ltl, AFormulaInASpecIsEnforcedAndQuoted) {
       to_model(parse_spec("G(lock -> X(!lock W unlock))\nltl G(lock -> F unlock)  # held", "")));
   std::size_t line = 0;
   for (const char* trace : {"lock:OK work unlock", "lock:OK work lock:OK unlock", "lock work"})
-    checker.check(trace_of(trace, checker.alphabet()), {"t", ++line});
+    checker.check({trace_of(trace, checker.alphabet()), {}, {"t", ++line}});
   const FindingList findings = checker.findings();
   EXPECT_THAT(findings.all(),
               ElementsAre(::testing::Field(&Finding::rule, "G(lock -> X(!lock W unlock))"),

@@ -54,7 +54,7 @@ TEST(Monitor, CuttingEventsOutOfACorrectTraceNeverMakesAFault) {
 TEST(Monitor, AFindingQuotesItsRuleAndCountsItsRepeats) {
   TraceChecker checker(to_model(parse_spec("protocol lock\nafter take, no take until give", "")));
   for (const std::size_t line : {3, 9})
-    checker.check(trace_of("take peek take give", checker.alphabet()), {"a.traces", line});
+    checker.check({trace_of("take peek take give", checker.alphabet()), {}, {"a.traces", line}});
   const FindingList findings = checker.findings();
   ASSERT_EQ(findings.all().size(), 1);
   EXPECT_THAT(

@@ -14,10 +14,10 @@ std::string reread(std::string_view text) {
   const Scratch scratch;
   Alphabet alphabet;
   std::string result;
-  read_trace_file(scratch.write("a.traces", text), {alphabet, nullptr, [&](const ReadTrace& trace) {
-                                                      result +=
-                                                          format_trace(trace.events, alphabet);
-                                                    }});
+  LineReader reader(scratch.write("a.traces", text));
+  read_trace_file(reader, {alphabet, nullptr, [&](const ReadTrace& trace) {
+                             result += format_trace(trace.events, alphabet);
+                           }});
   return result;
 }
 

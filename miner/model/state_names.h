@@ -1,0 +1,11 @@
+#pragma once
+
+#include "model/model.h"
+
+namespace heddle {
+
+/// For each state a distinct word: the one that a spec gave it, or else one for the event that
+/// mostly leads there.
+std::vector<std::string> state_names(const Model& model);
+
+}  // namespace heddle
