@@ -16,6 +16,7 @@ add_link_options(LINKER:--as-needed)
 # `heddle` finds the plugin, the runtime and its modules relative to itself.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(HEDDLE_LIBRARY_DIR ${PROJECT_BINARY_DIR}/lib/heddle)
+file(MAKE_DIRECTORY ${HEDDLE_LIBRARY_DIR})
 
 include(cmake/Dependencies.cmake)
 include(cmake/HeddleLibrary.cmake)

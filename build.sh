@@ -15,17 +15,17 @@ packages=(
   libclang-cpp19-dev libclang-rt-19-dev clang-22 llvm-22-dev libclang-22-dev
   libabsl-dev libcli11-dev libfmt-dev libtbb-dev libtomlplusplus-dev nlohmann-json3-dev zlib1g-dev
   libtorch-dev libopenblas0-openmp libz3-dev
-  pkgconf libcsv-dev libelf-dev libgraphviz-dev libre2-dev libsimdjson-dev
+  pkgconf libcsv-dev libelf-dev libgraphviz-dev libnats-dev libre2-dev libsimdjson-dev
   libcpp-httplib-dev libsqlite3-dev prometheus-cpp-dev
   libgtest-dev libgmock-dev llvm-19-tools python3
 )
 test_packages=(
   ccache chromium curl make man-db spin sqlite3 wrk libarchive-dev liblzma-dev libpng-dev
-  gcc-arm-none-eabi picolibc-arm-none-eabi qemu-system-arm
+  nats-server openssl gcc-arm-none-eabi picolibc-arm-none-eabi qemu-system-arm
 )
 deb_packages=(dpkg-dev file)
 lint_packages=(git clang-format-19 clang-tidy-19 shellcheck)
-bench_packages=(curl googletest uftrace wrk)
+bench_packages=(googletest liblttng-ust-dev lttng-tools time uftrace)
 
 apt_install() {
   local as_root=()
@@ -99,7 +99,7 @@ case "${1:-}" in
     lint
     ;;
   bench)
-    install_missing "${bench_packages[@]}"
+    install_missing "${test_packages[@]}" "${bench_packages[@]}"
     build benchmarks
     ;;
   *)

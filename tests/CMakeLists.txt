@@ -18,6 +18,12 @@ target_link_libraries(e2e_tests PRIVATE heddle_support nlohmann_json::nlohmann_j
 add_dependencies(e2e_tests heddle)
 gtest_discover_tests(e2e_tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS e2e TIMEOUT 300)
 
+add_executable(fleet_tests fleet/fleet_test.cpp)
+target_compile_definitions(fleet_tests PRIVATE HEDDLE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(fleet_tests PRIVATE heddle_support heddle_service GTest::gmock_main)
+add_dependencies(fleet_tests heddle)
+gtest_discover_tests(fleet_tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS fleet TIMEOUT 300)
+
 find_package(Python3 REQUIRED)
 add_test(NAME ir COMMAND Python3::Interpreter -B ${LLVM_TOOLS_BINARY_DIR}/../build/utils/lit/lit.py
   --verbose --path ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} --path ${LLVM_TOOLS_BINARY_DIR}

@@ -29,17 +29,24 @@ bool Material::add_if_known(Steps trace) {
 }
 
 void Material::add_from(const Material& other, const std::function<bool(std::size_t)>& is_wanted) {
+  add_weighted(other,
+               [&](std::size_t trace) { return is_wanted(trace) ? other.objects(trace) : 0; });
+}
+
+void Material::add_weighted(const Material& other,
+                            const std::function<std::uint64_t(std::size_t)>& weight) {
   std::vector<StepId> own(other.marks_.size(), kGapStep);
   std::vector<StepId> steps;
   for (std::size_t trace = 0; trace < other.size(); ++trace) {
-    if (!is_wanted(trace)) continue;
+    const std::uint64_t objects = weight(trace);
+    if (objects == 0) continue;
     steps.assign(other[trace].begin(), other[trace].end());
     for (StepId& step : steps) {
       if (step == kGapStep) continue;
       if (own[index(step)] == kGapStep) own[index(step)] = intern(other.marks_[index(step)]);
       step = own[index(step)];
     }
-    add(steps, other.objects(trace));
+    add(steps, objects);
   }
 }
 

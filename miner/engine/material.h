@@ -31,6 +31,9 @@ class Material {
       const Material& other,
       const std::function<bool(std::size_t)>& is_wanted = [](std::size_t) { return true; });
 
+  /// The same, each for as many objects as `weight` says, unless that is 0.
+  void add_weighted(const Material& other, const std::function<std::uint64_t(std::size_t)>& weight);
+
   std::size_t size() const { return objects_.size(); }
   std::size_t length() const { return traces_.total_length(); }
   std::uint64_t object_count() const { return object_count_; }

@@ -3,6 +3,7 @@
 #include <bit>
 #include <nlohmann/json.hpp>
 
+#include "core/cbor.h"
 #include "model/json_format.h"
 
 namespace heddle {
@@ -37,7 +38,7 @@ std::string to_bytes(Json json) {
 template <class Read>
 auto from_bytes(std::string_view bytes, Read read) {
   try {
-    const Json json = Json::from_cbor(bytes);
+    const Json json = parse_cbor(bytes);
     if (json.at("version") != kVersion)
       throw Error("another Heddle wrote these traces, in format {}", json["version"].dump());
     return read(json);

@@ -54,12 +54,17 @@ class DeadlineMiner {
     std::erase_if(answers, [&](EventId other) {
       const std::size_t count = places_[index(other)].size();
       if (20 * count < 19 * own.size() || 19 * count > 20 * own.size()) return true;
-      // An answer belongs to the nearer of the events around it, and is not the next round's.
-      const std::size_t middle = own[own.size() / 2];
-      const auto next = std::ranges::upper_bound(places_[index(other)], middle);
-      return next == places_[index(other)].end() ||
-             2 * (times_[*next] - times_[middle]) >
-                 times_[own[own.size() / 2 + 1]] - times_[middle];
+      // An answer is nearer to the event before it than to the one after.
+      Micros to_answers = 0;
+      Micros rounds = 0;
+      for (std::size_t i = 0; i + 1 < own.size(); i += 1 + own.size() / 256) {
+        const auto next = std::ranges::upper_bound(places_[index(other)], own[i]);
+        if (next == places_[index(other)].end() || times_[own[i + 1]] < times_[own[i]]) continue;
+        to_answers +=
+            std::clamp(times_[*next], times_[own[i]], times_[own[i + 1]]) - times_[own[i]];
+        rounds += times_[own[i + 1]] - times_[own[i]];
+      }
+      return to_answers > rounds / 2;
     });
     return answers;
   }

@@ -9,7 +9,7 @@ std::string Finding::key() const {
   return fmt::format("{} {} {} {} {}", index(kind), service, protocol, event, where.text());
 }
 
-void FindingList::add(Finding finding) {
+const Finding& FindingList::add(Finding finding) {
   const auto [entry, is_new] = positions_.try_emplace(finding.key(), findings_.size());
   if (is_new) {
     findings_.push_back(std::move(finding));
@@ -20,6 +20,7 @@ void FindingList::add(Finding finding) {
     known.tests.insert(known.tests.end(), finding.tests.begin(), finding.tests.end());
     sort_unique(known.tests);
   }
+  return findings_[entry->second];
 }
 
 }  // namespace heddle

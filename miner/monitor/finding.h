@@ -50,7 +50,9 @@ struct Finding {
 /// Findings in order of appearance. One fault in the source is one finding, with a count.
 class FindingList {
  public:
-  void add(Finding finding);
+  /// Returns it with the counts so far.
+  const Finding& add(Finding finding);
+  bool has(const Finding& finding) const { return positions_.contains(finding.key()); }
   const std::vector<Finding>& all() const { return findings_; }
 
   template <class Test>

@@ -4,6 +4,7 @@
 
 #include "collect/serial_line.h"
 #include "learn/options.h"
+#include "service/fleet/broker.h"
 
 namespace heddle {
 
@@ -14,6 +15,7 @@ struct DaemonOptions {
   std::string http;    ///< None if empty.
   std::vector<std::string> allowed_hosts;
   std::vector<LineOptions> boards;
+  FleetOptions fleet;
   MiningOptions mining;
 };
 

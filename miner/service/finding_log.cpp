@@ -26,8 +26,11 @@ std::string line_of(std::int64_t id, const Finding& finding) {
 
 }  // namespace
 
-FindingLog::FindingLog(Database& database, std::filesystem::path file, Tell tell)
-    : database_(database), path_(std::move(file)), tell_(std::move(tell)) {
+FindingLog::FindingLog(Database& database, std::filesystem::path file, Tell tell, bool takes_totals)
+    : database_(database),
+      path_(std::move(file)),
+      tell_(std::move(tell)),
+      takes_totals_(takes_totals) {
   for (const Database::Row& row : database.run("SELECT id, seen_at, finding FROM findings")) {
     const Entry& entry = entries_[std::stoll(row[0])] = {parse_finding(row[2], {database.path()}),
                                                          std::stoll(row[1])};
@@ -36,9 +39,10 @@ FindingLog::FindingLog(Database& database, std::filesystem::path file, Tell tell
   writer_ = std::jthread([this](const std::stop_token& stop) { work(stop); });
 }
 
-void FindingLog::merge(Finding& into, const Finding& more) {
-  into.count = into.kind == FindingKind::kDeviant ? std::max(into.count, more.count)
-                                                  : into.count + more.count;
+void FindingLog::merge(Finding& into, const Finding& more) const {
+  into.count = takes_totals_ || into.kind == FindingKind::kDeviant
+                   ? std::max(into.count, more.count)
+                   : into.count + more.count;
 }
 
 void FindingLog::add(Finding finding) {

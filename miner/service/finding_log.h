@@ -19,7 +19,8 @@ class FindingLog {
   static constexpr std::size_t kMostFindings = 10'000;
   using Tell = std::function<void(const std::string&)>;
 
-  FindingLog(Database& database, std::filesystem::path file, Tell tell);
+  /// With `takes_totals`, as on a fleet's miner, every count replaces the one before.
+  FindingLog(Database& database, std::filesystem::path file, Tell tell, bool takes_totals = false);
 
   /// Quick, for any thread. A deviant's count replaces the one before; others add up.
   void add(Finding finding);
@@ -46,7 +47,7 @@ class FindingLog {
   };
   using Pending = std::map<std::string, Finding>;
 
-  static void merge(Finding& into, const Finding& more);
+  void merge(Finding& into, const Finding& more) const;
   void work(const std::stop_token& stop);
   void store(const Pending& pending);
   void expire();
@@ -56,6 +57,7 @@ class FindingLog {
   Database& database_;
   std::filesystem::path path_;
   Tell tell_;
+  bool takes_totals_;
   Descriptor file_;  ///< Closed while it needs rewriting.
 
   mutable std::mutex pending_mutex_;

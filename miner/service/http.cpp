@@ -111,21 +111,25 @@ bool is_foreign(const Request& request, const std::vector<std::string>& names) {
                       !request.get_header_value("Origin").ends_with("://" + address));
 }
 
-std::string say_enforced(const Registry::Protocol& protocol, std::int64_t version) {
+std::string change(Registry& registry, Registry::Protocol& protocol,
+                   const std::function<std::int64_t()>& work) {
+  std::int64_t version = 0;
+  registry.change(protocol, [&] { version = work(); });
   return version == 0 ? protocol.title() + ": no version is enforced\n"
                       : fmt::format("{}: version {} is enforced\n", protocol.title(), version);
 }
 
 void add_commands(httplib::Server& server, Registry& registry, const FindingLog& findings) {
-  server.Post("/promote", answer_with(kText, [&](const Request& request) {
-                Registry::Protocol& protocol = registry.find(parameter(request, "protocol"));
-                return say_enforced(
-                    protocol,
-                    protocol.versions.promote(number_parameter<std::int64_t>(request, "version")));
-              }));
+  server.Post(
+      "/promote", answer_with(kText, [&](const Request& request) {
+        Registry::Protocol& protocol = registry.find(parameter(request, "protocol"));
+        return change(registry, protocol, [&] {
+          return protocol.versions.promote(number_parameter<std::int64_t>(request, "version"));
+        });
+      }));
   server.Post("/rollback", answer_with(kText, [&](const Request& request) {
                 Registry::Protocol& protocol = registry.find(parameter(request, "protocol"));
-                return say_enforced(protocol, protocol.versions.roll_back());
+                return change(registry, protocol, [&] { return protocol.versions.roll_back(); });
               }));
   server.Post("/accept", answer_with(kText, [&](const Request& request) {
                 const std::optional<Finding> finding =
@@ -133,8 +137,9 @@ void add_commands(httplib::Server& server, Registry& registry, const FindingLog&
                 if (!finding) throw Error("there is no finding {}", parameter(request, "id"));
                 Registry::Protocol& protocol =
                     registry.find(finding->service + '/' + finding->protocol);
-                return fmt::format("accepted {} in {}\n{}", finding->event, finding->function,
-                                   say_enforced(protocol, protocol.versions.accept(*finding)));
+                return fmt::format(
+                    "accepted {} in {}\n{}", finding->event, finding->function,
+                    change(registry, protocol, [&] { return protocol.versions.accept(*finding); }));
               }));
   server.Post("/tracing", answer_with(kText, [&](const Request& request) {
                 const std::string name = parameter(request, "service");

@@ -35,7 +35,21 @@ std::string Views::metrics() const {
   Metrics metrics;
   FindingLog::Totals findings = findings_.totals();
   metrics.add("heddle_lag_seconds", "How long an event may lately have waited to be judged.", {},
-              drain_.lag_seconds());
+              drain_ != nullptr ? drain_->lag_seconds() : 0);
+  if (member_ != nullptr) {
+    const Member::Counters& fleet = member_->counters;
+    metrics.add("heddle_fleet_connected", "0 while the broker cannot be reached.", {},
+                fleet.is_connected.load());
+    metrics.add("heddle_fleet_spooled_batches", "Batches that wait for the broker.", {},
+                fleet.spooled.load());
+    metrics.add("heddle_fleet_sent_batches_total", "Batches that the broker has acknowledged.", {},
+                fleet.sent.load());
+    metrics.add("heddle_fleet_sent_bytes_total", "Their bytes.", {}, fleet.sent_bytes.load());
+    metrics.add("heddle_fleet_dropped_batches_total", "Batches that could not be spooled or sent.",
+                {}, fleet.dropped.load());
+    metrics.add("heddle_fleet_refused_messages_total", "Messages that a miner could not read.", {},
+                fleet.refused.load());
+  }
   metrics.add("heddle_healthy", "0 while the state cannot be written.", {}, ailment().empty());
   metrics.add("heddle_waiting_findings",
               "Findings, or rises in their counts, that are not yet stored.", {}, findings.waiting);
@@ -61,6 +75,10 @@ std::string Views::metrics() const {
       return all;
     };
     metrics.add("heddle_events_total", "Events judged.", labels(), track.events.load());
+    if (member_ != nullptr)
+      metrics.add("heddle_fleet_batches_total",
+                  "Batches learned from, on the miner that has the protocol.", labels(),
+                  protocol->fleet_batches.load());
     metrics.add("heddle_live_objects", "Objects that have not ended.", labels(),
                 track.live_objects.load());
     metrics.add("heddle_mining_rounds_total", "Rounds of mining.", labels(),

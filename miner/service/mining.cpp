@@ -18,19 +18,48 @@ constexpr int kNiceness = 10;
 
 }  // namespace
 
-Mining::Mining(Database& database, Registry& registry, MiningOptions options)
-    : database_(database), registry_(registry), options_(std::move(options)) {
+LocalSupply::LocalSupply(Database& database, Registry& registry)
+    : database_(database), registry_(registry) {
   for (Registry::Protocol* protocol : registry.protocols()) {
     const Track& track = protocol->track;
     for (const Database::Row& row :
          database.run("SELECT corpus, checkpoint FROM studies WHERE service = ? AND protocol = ?",
-                      {track.service.name, track.protocol})) {
-      desks_.try_emplace(protocol, Student(track.protocol, track.standards()->learned.get(),
-                                           decode_material(row[0]), decode_memory(row[1])));
+                      {track.service.name, track.protocol}))
+      stored_.try_emplace(protocol, Student(track.protocol, track.standards()->learned.get(),
+                                            decode_material(row[0]), decode_memory(row[1])));
+  }
+}
+
+void LocalSupply::gather(Desks& desks) {
+  desks.merge(stored_);
+  for (Registry::Protocol* protocol : registry_.protocols()) {
+    if (!desks.contains(protocol))
+      desks.try_emplace(protocol, Student(protocol->track.protocol, nullptr));
+    try {
+      if (const std::optional<Material> batch = protocol->track.take_batch())
+        desks.at(protocol).absorb(*batch);
+    } catch (const Error& error) {
+      registry_.tell(
+          fmt::format("{}: cannot learn from a batch: {}", protocol->title(), error.what()));
     }
   }
-  thread_ = std::jthread([this](const std::stop_token& stop) { work(stop); });
 }
+
+void LocalSupply::store(Registry::Protocol& protocol, const Student& student) {
+  const std::string corpus = encode(student.material());
+  const std::string checkpoint = encode(student.memory());
+  database_.transact(false, [&] {
+    database_.run("INSERT OR REPLACE INTO studies VALUES (?, ?, ?, ?)",
+                  {protocol.track.service.name, protocol.track.protocol, Database::Blob{corpus},
+                   Database::Blob{checkpoint}});
+  });
+}
+
+Mining::Mining(Supply& supply, Registry& registry, MiningOptions options)
+    : supply_(supply),
+      registry_(registry),
+      options_(std::move(options)),
+      thread_([this](const std::stop_token& stop) { work(stop); }) {}
 
 std::string Mining::failure() const {
   const std::scoped_lock lock(mutex_);
@@ -50,24 +79,18 @@ void Mining::work(const std::stop_token& stop) {
 }
 
 void Mining::gather() {
-  for (Registry::Protocol* protocol : registry_.protocols()) {
-    auto desk = desks_.find(protocol);
-    if (desk == desks_.end())
-      desk = desks_.try_emplace(protocol, Student(protocol->track.protocol, nullptr)).first;
-    Student& student = desk->second.student;
-    try {
-      if (const std::optional<Material> batch = protocol->track.take_batch()) {
-        desk->second.is_saved = false;
-        student.absorb(*batch, Clock::now());
-      }
-    } catch (const Error& error) {
-      registry_.tell(
-          fmt::format("{}: cannot learn from a batch: {}", protocol->title(), error.what()));
-    }
-    const Clock::time_point now = Clock::now();
-    protocol->seconds_behind =
-        std::chrono::duration<double>(now - student.behind_since().value_or(now)).count();
+  try {
+    supply_.gather(desks_);
+    last_complaint_.clear();
+  } catch (const Error& error) {
+    if (std::exchange(last_complaint_, error.what()).empty())
+      registry_.tell(fmt::format("cannot take batches: {}", error.what()));
+    std::this_thread::sleep_for(kRetryInterval / 2);
   }
+  const Clock::time_point now = Clock::now();
+  for (const auto& [protocol, desk] : desks_)
+    protocol->seconds_behind =
+        std::chrono::duration<double>(now - desk.student.behind_since().value_or(now)).count();
 }
 
 bool Mining::study_one() {
@@ -94,7 +117,7 @@ bool Mining::study_one() {
   const std::shared_ptr<const Standards> standards = protocol->track.standards();
   for (Finding finding : deviants.all()) {
     finding.service = protocol->track.service.name;
-    if (!protocol->track.is_judged &&
+    if (!protocol->track.is_judged && !standards->enforced &&
         !standards->accepted.contains({finding.event, finding.function}))
       registry_.report(std::move(finding));
   }
@@ -106,16 +129,13 @@ void Mining::save(Registry::Protocol& protocol, Desk& desk, bool is_last) {
   if (desk.is_saved || (now - desk.saved_at < kSaveInterval && !is_last)) return;
   std::string failure;
   try {
-    const std::string corpus = encode(desk.student.material());
-    const std::string checkpoint = encode(desk.student.memory());
     // The corpus goes first, so that no model is stored without what it was learned from.
-    database_.transact(false, [&] {
-      database_.run("INSERT OR REPLACE INTO studies VALUES (?, ?, ?, ?)",
-                    {protocol.track.service.name, protocol.track.protocol, Database::Blob{corpus},
-                     Database::Blob{checkpoint}});
-    });
-    if (const auto number = desk.unsaved_model ? protocol.versions.add_learned(*desk.unsaved_model)
-                                               : std::nullopt) {
+    supply_.store(protocol, desk.student);
+    std::optional<std::int64_t> number;
+    if (desk.unsaved_model)
+      registry_.change(protocol,
+                       [&] { number = protocol.versions.add_learned(*desk.unsaved_model); });
+    if (number) {
       registry_.tell(fmt::format("{}: learned version {}: {}", protocol.title(), *number,
                                  describe_size(*desk.unsaved_model)));
     }

@@ -25,6 +25,7 @@ class Registry final : public Keeper {
     Versions versions;
     std::atomic<std::uint64_t> rounds;
     std::atomic<double> seconds_behind;
+    std::atomic<std::uint64_t> fleet_batches;  ///< On the miner that has it.
   };
 
   Registry(Database& database, FindingLog& findings, FindingLog::Tell tell);
@@ -33,7 +34,10 @@ class Registry final : public Keeper {
   Track& track(Service& service, const std::string& protocol) override {
     return add(service, protocol).track;
   }
-  void report(Finding finding) override { findings_.add(std::move(finding)); }
+  void report(Finding finding) override {
+    on_finding(finding);
+    findings_.add(std::move(finding));
+  }
   void tell(const std::string& sentence) override { tell_(sentence); }
 
   std::vector<Service*> services();
@@ -45,8 +49,15 @@ class Registry final : public Keeper {
   void set_tracing(const std::string& name, std::optional<bool> is_on,
                    std::optional<wire::Sampling> one_in);
 
- private:
   Protocol& add(Service& service, const std::string& protocol);
+
+  // A fleet sets these, before anything runs.
+  std::function<void(const Finding&)> on_finding = [](const Finding&) {};
+  /// Runs `work`, which changes the protocol's versions.
+  std::function<void(Protocol&, const std::function<void()>&)> change =
+      [](Protocol&, const auto& work) { work(); };
+
+ private:
   void load_tracing();
 
   Database& database_;

@@ -78,6 +78,40 @@ void Versions::change(const std::function<void()>& work) {
   load();
 }
 
+Versions::Snapshot Versions::snapshot() const {
+  const std::scoped_lock lock(mutex_);
+  const auto rows = [&](std::string_view query) {
+    return database_.run(query, {track_.service.name, track_.protocol});
+  };
+  Snapshot snapshot{.accepted = track_.standards()->accepted};
+  for (Database::Row& row :
+       rows("SELECT version, origin, made_at, model FROM models" OF_TRACK "ORDER BY version"))
+    snapshot.models.push_back(
+        {{std::stoll(row[0]), row[1], std::stoll(row[2])}, std::move(row[3])});
+  for (const Database::Row& row : rows("SELECT version FROM promotions" OF_TRACK "ORDER BY id"))
+    snapshot.promotions.push_back(std::stoll(row[0]));
+  return snapshot;
+}
+
+void Versions::restore(const Snapshot& snapshot) {
+  const std::scoped_lock lock(mutex_);
+  const std::string& service = track_.service.name;
+  change([&] {
+    for (const char* table : {"models", "promotions", "accepted"})
+      database_.run(fmt::format("DELETE FROM {}" OF_TRACK, table), {service, track_.protocol});
+    for (const auto& [version, json] : snapshot.models)
+      database_.run(
+          "INSERT INTO models VALUES (?, ?, ?, ?, ?, ?)",
+          {service, track_.protocol, version.number, version.origin, version.made_at, json});
+    for (const std::int64_t number : snapshot.promotions) push(number);
+    for (const auto& [event, function] : snapshot.accepted)
+      database_.run("INSERT INTO accepted VALUES (?, ?, ?, ?)",
+                    {service, track_.protocol, event, function});
+    // Nothing is stored that would not load.
+    if (!snapshot.promotions.empty()) model(snapshot.promotions.back());
+  });
+}
+
 std::optional<std::int64_t> Versions::add_learned(const Model& model) {
   const std::scoped_lock lock(mutex_);
   const std::shared_ptr<const Model> last = track_.standards()->learned;

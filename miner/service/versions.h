@@ -31,6 +31,15 @@ class Versions {
   /// That event in that function is no finding from now on, and the enforced model gains its edge.
   std::int64_t accept(const Finding& finding);
 
+  /// All that is stored, to be shared with a fleet.
+  struct Snapshot {
+    std::vector<std::pair<Version, std::string>> models;  ///< With their JSON.
+    std::vector<std::int64_t> promotions;
+    std::set<std::pair<std::string, std::string>> accepted;
+  };
+  Snapshot snapshot() const;
+  void restore(const Snapshot& snapshot);
+
   Current current() const { return {learned_, enforced_}; }
   std::vector<Version> list() const;
   Model model(std::int64_t number) const;

@@ -55,11 +55,17 @@ std::string spell_sampling(wire::Sampling sampling) {
 
 std::string Views::ailment() const {
   const std::string failure = findings_.totals().failure;
-  return failure.empty() ? mining_.failure() : failure;
+  return failure.empty() && mining_ != nullptr ? mining_->failure() : failure;
 }
 
 std::string Views::status_text() const {
   std::string text = ailment().empty() ? "" : ailment() + '\n';
+  if (member_ != nullptr) {
+    text += fmt::format("fleet: {}; {} sent, {} spooled, {} dropped\n",
+                        member_->trouble().empty() ? "connected" : member_->trouble(),
+                        member_->counters.sent.load(), member_->counters.spooled.load(),
+                        member_->counters.dropped.load());
+  }
   const std::map<std::int64_t, Finding> findings = findings_.all();
   for (const Service* service : registry_.services()) {
     text += fmt::format("{}: {} attached, tracing {}, {} lost\n", service->name,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/online/drain.h"
+#include "service/fleet/member.h"
 #include "service/mining.h"
 
 namespace heddle {
@@ -10,8 +11,10 @@ std::string spell_sampling(wire::Sampling sampling);
 /// What a daemon shows of itself. For any thread.
 class Views {
  public:
-  Views(Registry& registry, const FindingLog& findings, const Drain& drain, const Mining& mining)
-      : registry_(registry), findings_(findings), drain_(drain), mining_(mining) {}
+  /// A fleet's host has no mining, its miner no drain, and a daemon on its own no member.
+  Views(Registry& registry, const FindingLog& findings, const Drain* drain, const Mining* mining,
+        const Member* member)
+      : registry_(registry), findings_(findings), drain_(drain), mining_(mining), member_(member) {}
 
   /// In Prometheus's text format.
   std::string metrics() const;
@@ -30,8 +33,9 @@ class Views {
  private:
   Registry& registry_;
   const FindingLog& findings_;
-  const Drain& drain_;
-  const Mining& mining_;
+  const Drain* drain_;
+  const Mining* mining_;
+  const Member* member_;
   std::mutex pictures_mutex_;
   std::map<const Track*, std::pair<std::shared_ptr<const Model>, std::string>> pictures_;
 };

@@ -8,9 +8,19 @@
 
 enum { kObjects = 1024, kMostThreads = 64 };
 
-__attribute__((noinline)) _Bool touch(long* object) {
+#ifdef LTTNG
+#define LTTNG_UST_TRACEPOINT_CREATE_PROBES
+#define LTTNG_UST_TRACEPOINT_DEFINE
+#include "call_cost_tracepoint.h"
+#endif
+
+__attribute__((noinline, xray_always_instrument, xray_log_args(1))) _Bool touch(long* object) {
   __asm__ volatile("" ::: "memory");
-  return ++*object > 0;
+  const _Bool result = ++*object > 0;
+#ifdef LTTNG
+  lttng_ust_tracepoint(cost, touch, object, result);
+#endif
+  return result;
 }
 
 static long calls;

@@ -6,7 +6,7 @@ namespace heddle::testing {
 namespace {
 
 /// Runs a page's `sh` blocks in a copy of an example. A line that ends in "# fails" must exit
-/// with 1. A `shell` block needs root, a device or a long time, and is not run.
+/// with 1, or ctest's 8. A `shell` block needs root, a device or a long time, and is not run.
 class Manual : public ::testing::TestWithParam<const char*>, protected Scratch {};
 
 TEST_P(Manual, ItsCommandsDoWhatItSays) {
@@ -18,7 +18,7 @@ TEST_P(Manual, ItsCommandsDoWhatItSays) {
         "clang-19 $(heddle flags --api api.toml) app.c queue.c; heddle run -o learned --miner "
         "merge -- ./a.out");
   const std::string script = output_of(fmt::format(
-      R"(sed -n '/^```sh$/,/^```$/{{/^```/d; s/^\(.*\)# fails$/status=0; \1 || status=$?; test $status = 1/; p}}' {}/{})",
+      R"(sed -n '/^```sh$/,/^```$/{{/^```/d; s/^\(.*\)# fails$/status=0; \1 || status=$?; test $status = 1 -o $status = 8/; p}}' {}/{})",
       HEDDLE_SOURCE_DIR, page));
   ASSERT_THAT(script, HasSubstr("heddle"));
   const Outcome outcome = run("set -ex\n" + script);

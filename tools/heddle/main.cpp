@@ -420,6 +420,35 @@ class CommandLine {
     add_repeated(command, "--serial", daemon_.lines,
                  "Its serial device, pipe or capture. The pair may repeat", "PATH");
     command.add_option("--baud", daemon_.baud, kBaudHelp);
+    FleetOptions& fleet = options.fleet;
+    CLI::Option* const nats =
+        add_repeated(command, "--nats", fleet.urls,
+                     "Join a fleet through this server, or that of HEDDLE_NATS. May repeat", "URL")
+            ->envname("HEDDLE_NATS");
+    command
+        .add_option("--role", fleet.role,
+                    "A host serves programs, and a miner learns from the hosts")
+        ->check(CLI::IsMember({"host", "miner"}))
+        ->capture_default_str()
+        ->needs(nats);
+    command.add_option("--nats-creds", fleet.credentials, "A NATS credentials file")
+        ->option_text("FILE")
+        ->needs(nats);
+    command
+        .add_option("--nats-ca", fleet.authority,
+                    "The authority that signed the server's certificate")
+        ->option_text("PEM")
+        ->needs(nats);
+    CLI::Option* const key =
+        command.add_option("--nats-key", fleet.key, "The key of this daemon's certificate")
+            ->option_text("PEM");
+    key->needs(command.add_option("--nats-cert", fleet.certificate, "This daemon's certificate")
+                   ->option_text("PEM")
+                   ->needs(nats, key));
+    command.add_option("--spool", fleet.spool_bytes, "The most to keep while the server is away")
+        ->transform(CLI::AsSizeValue(false))
+        ->option_text("SIZE=64MB")
+        ->needs(nats);
     add_mining_options(command, options.mining);
   }
 

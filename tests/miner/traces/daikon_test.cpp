@@ -33,7 +33,8 @@ constexpr const char* kOther = "p.Queue.peek():::EXIT3";
 
 class Daikon : public ::testing::Test {
  protected:
-  std::string read(const std::string& text, const ReadOptions& options = {"Stack"}) const {
+  std::string read(const std::string& text,
+                   const ReadOptions& options = {.class_name = "Stack"}) const {
     const TraceInput input(
         std::vector{scratch.write("a.decls", declarations), scratch.write("a.dtrace", text)},
         options);
@@ -59,15 +60,15 @@ class Daikon : public ::testing::Test {
 
 TEST_F(Daikon, ExitsBecomeEventsWithValuesFromTheLastConstructorOn) {
   EXPECT_EQ(read(records), "Stack add:TRUE add:FALSE\nitems=1 items[]=2 top=1 ");
-  EXPECT_EQ(read(records, {"p.Outer$Stack", {"Stack", "add:TRUE"}}),
+  EXPECT_EQ(read(records, {.class_name = "p.Outer$Stack", .events = {"Stack", "add:TRUE"}}),
             "Stack add:TRUE\nitems=1 items[]=2 top=0 ");
 }
 
 TEST_F(Daikon, AWrongChoiceListsWhatThereIs) {
   EXPECT_THAT(error_from([&] { read(records, {}); }), HasSubstr("choose one with --class"));
-  EXPECT_THAT(error_from([&] { read(records, {"Stak"}); }),
+  EXPECT_THAT(error_from([&] { read(records, {.class_name = "Stak"}); }),
               HasSubstr("there are p.Outer$Stack and p.Queue"));
-  EXPECT_THAT(error_from([&] { read(records, {"Stack", {"ad"}}); }),
+  EXPECT_THAT(error_from([&] { read(records, {.class_name = "Stack", .events = {"ad"}}); }),
               HasSubstr("the traces have Stack, add:FALSE and add:TRUE"));
 }
 
