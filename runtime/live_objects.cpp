@@ -64,7 +64,7 @@ void unpin(const wire::Sample& sample) {
 
 using namespace heddle::runtime;
 
-std::uint32_t heddle_pin_v1(heddle::wire::Sample* sample, std::uint64_t object,
+std::uint32_t heddle_pin_v2(heddle::wire::Sample* sample, std::uint64_t object,
                             std::uint32_t is_new) {
   LiveObjects::Bucket* const bucket =
       object != heddle::wire::kNoObject && !is_sampling ? bucket_of(object) : nullptr;
@@ -83,7 +83,7 @@ std::uint32_t heddle_pin_v1(heddle::wire::Sample* sample, std::uint64_t object,
   return 0;
 }
 
-void heddle_expel_v1(std::uint64_t object) {
+void heddle_expel_v2(std::uint64_t object) {
   // A reader that takes longer was left by a jump, or waits for a lock that this thread holds.
   constexpr int kMostPauses = 1000;
   constexpr long kPause = 1'000'000;

@@ -86,7 +86,7 @@ bool publish_modules(const Process& process, wire::Header& header) {
 
 }  // namespace heddle::runtime
 
-void heddle_register_v1(heddle::wire::Module* module) {
+void heddle_register_v2(heddle::wire::Module* module) {
   using namespace heddle;
   runtime::Process* const process = runtime::this_process();
   if (process == nullptr) {

@@ -40,6 +40,7 @@ bool has_collector(const Ring& ring) { return (ring.alarm->load(kRelaxed) & wire
 void drop(std::uint64_t object, bool is_call = true) {
   wire::Header* const header = this_process()->session->header;
   if (header == nullptr) return;
+  require_numbers(*this_process()->session);
   if (is_call) ++header->dropped;
   if (object != kNoObject) wire::counters_of(*header)[wire::stripe_of(object)].value |= 1;
 }
@@ -253,7 +254,7 @@ std::uint64_t open_call(Ring& ring, OpenCall call) {
                                                  std::uint64_t object, std::uint32_t traits,
                                                  std::uintptr_t frame) {
   if (own_ring() != nullptr && own_ring()->busy.load(kRelaxed) == kMuted) return 0;
-  if (module.first_site == wire::kUnregistered) heddle_register_v1(&module);
+  if (module.first_site == wire::kUnregistered) heddle_register_v2(&module);
   const std::uint64_t first_site = module.first_site;
   if (first_site == wire::kOff) return 0;
   if (this_process()->session->has_given_up) {
@@ -321,7 +322,7 @@ void send_values(const std::int64_t* values, std::uint32_t count, std::uint64_t 
 using namespace heddle::runtime;
 namespace wire = heddle::wire;
 
-std::uint64_t heddle_enter_v1(wire::Module* module, std::uint64_t call, std::uint64_t object,
+std::uint64_t heddle_enter_v2(wire::Module* module, std::uint64_t call, std::uint64_t object,
                               std::uint32_t traits) {
   const auto frame = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
   const std::uint32_t first_site = module->first_site.load(std::memory_order_acquire);
@@ -342,7 +343,7 @@ std::uint64_t heddle_enter_v1(wire::Module* module, std::uint64_t call, std::uin
   return word;
 }
 
-void heddle_leave_v1(std::uint64_t token, std::uint64_t object, std::uint32_t outcome) {
+void heddle_leave_v2(std::uint64_t token, std::uint64_t object, std::uint32_t outcome) {
   const auto frame = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
   Ring* const ring = own_ring();
   if (ring == nullptr || outcome == wire::code::kUnfinished || ring->busy.load(kRelaxed) != 0 ||
@@ -358,25 +359,25 @@ void heddle_leave_v1(std::uint64_t token, std::uint64_t object, std::uint32_t ou
   clear_busy(*ring);
 }
 
-void heddle_sample_v1(wire::Sample* sample, std::uint32_t count, std::uint64_t token,
+void heddle_sample_v2(wire::Sample* sample, std::uint32_t count, std::uint64_t token,
                       std::uint64_t object) {
   unpin(*sample);
   send_values(sample->values.data(), count, token, object,
               reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)));
 }
 
-std::int64_t heddle_now_v1() {
+std::int64_t heddle_now_v2() {
   timespec now{};
   clock_gettime(CLOCK_MONOTONIC, &now);
   return now.tv_sec * 1'000'000 + now.tv_nsec / 1000;
 }
 
-void heddle_value_v1(std::uint64_t token, std::uint64_t object, std::int64_t value) {
+void heddle_value_v2(std::uint64_t token, std::uint64_t object, std::int64_t value) {
   send_values(&value, 1, token, object,
               reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)));
 }
 
-void heddle_resume_v1(std::uint32_t in_vfork_child) {
+void heddle_resume_v2(std::uint32_t in_vfork_child) {
   const auto frame = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
   if (in_vfork_child != 0) {
     if (Ring* const ring = own_ring()) ring->busy.store(kMuted, kRelaxed);
@@ -387,7 +388,7 @@ void heddle_resume_v1(std::uint32_t in_vfork_child) {
   }
 }
 
-std::uint64_t heddle_thread_v1() {
+std::uint64_t heddle_thread_v2() {
   const Slot* const slot = own_slot();
   return slot != nullptr ? slot->serial : kNoObject;
 }

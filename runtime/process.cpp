@@ -14,22 +14,22 @@
 #include "runtime/system.h"
 
 extern "C" {
-[[gnu::used]] std::atomic<heddle::runtime::Process*> heddle_process_v1;
+[[gnu::used]] std::atomic<heddle::runtime::Process*> heddle_process_v2;
 }
 
 asm(R"(
   .pushsection .note.heddle, "a", %note
   .balign 4
   .long 8, 4, 1
-  .asciz "Heddle1"
-  .long heddle_process_v1 - .
+  .asciz "Heddle2"
+  .long heddle_process_v2 - .
   .popsection
 )");
 
 namespace heddle::runtime {
 namespace {
 
-constexpr std::array<char, 8> kNoteName{"Heddle1"};
+constexpr std::array<char, 8> kNoteName{"Heddle2"};
 
 /// The process as the copy of the runtime in this segment of notes knows it.
 Process* process_in_notes(const char* at, const char* end, std::size_t alignment) {
@@ -113,19 +113,19 @@ void count_copy(Process& process, int change) {
 
 /// Runs at `exit` and at `dlclose`, but not after a crash, `_exit` or `exec`.
 [[gnu::destructor(101)]] void note_normal_end() {
-  if (Process* const process = heddle_process_v1) count_copy(*process, -1);
+  if (Process* const process = heddle_process_v2) count_copy(*process, -1);
 }
 
 }  // namespace
 
 Process* this_process() {
-  Process* known = heddle_process_v1.load(std::memory_order_acquire);
+  Process* known = heddle_process_v2.load(std::memory_order_acquire);
   if (known != nullptr) return known;
 
   const KeepErrno keep;
   Process* process = find_other_copy();
   if (process == nullptr) process = start_from_environment();
-  if (process == nullptr || !heddle_process_v1.compare_exchange_strong(known, process))
+  if (process == nullptr || !heddle_process_v2.compare_exchange_strong(known, process))
     return known;
   count_copy(*process, +1);
   return process;

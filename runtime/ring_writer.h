@@ -54,9 +54,15 @@ inline void write_record(wire::Ring& ring, std::uint64_t object, std::uint64_t w
   const std::uint64_t tail = ring.tail.load(kRelaxed);
   const std::uint64_t mask = ring.mask;
   wire::Record* const records = wire::records_of(ring);
-  __builtin_prefetch(&records[(tail + kPrefetchRecords) & mask], 1);
-  const std::uint64_t number = take_number(ring.counters[wire::stripe_of(object)]);
-  records[tail & mask] = {object, word | number << wire::kLostShift};
+  if (tail % 4 == 0) __builtin_prefetch(&records[(tail + kPrefetchRecords) & mask], 1);
+  if (!ring.is_alone.load(kRelaxed) || !has_one_thread()) {
+    if (ring.numbered_from.load(kRelaxed) == wire::kNever) [[unlikely]] {
+      ring.is_alone.store(false, kRelaxed);
+      ring.numbered_from.store(tail, kRelaxed);
+    }
+    word |= std::uint64_t{take_number(ring.counters[wire::stripe_of(object)])} << wire::kLostShift;
+  }
+  records[tail & mask] = {object, word};
   ring.tail.store(tail + 1, std::memory_order_release);
 }
 

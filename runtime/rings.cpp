@@ -20,9 +20,15 @@ std::uint64_t take_missed_calls(Ring& ring) {
 
 }  // namespace
 
+void require_numbers(const Session& session) {
+  if (session.slots != nullptr && session.slots->ring_count > 0)
+    session.slots->rings[0]->is_alone = false;
+}
+
 Ring* add_ring(Session& session) {
   Slots& slots = *session.slots;
   if (slots.ring_count == wire::kMaxRings) return nullptr;
+  require_numbers(session);
   auto* const ring = reinterpret_cast<Ring*>(map_memory(
       wire::ring_bytes(slots.ring_count), MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1));
   if (ring == nullptr) return nullptr;
@@ -45,6 +51,8 @@ void move_ring(Session& session, Ring& ring) {
   fresh->header = header;
   fresh->counters = wire::counters_of(*header);
   fresh->alarm = &header->collector;
+  fresh->is_alone = session.slots->ring_count == 1 && header->sampling == 1;
+  fresh->numbered_from = fresh->is_alone ? wire::kNever : 0;
   for (std::uint32_t i = 0; i < ring.depth; ++i) {
     fresh->open[i] = ring.open[i];
     fresh->open[i].traits |= wire::trait::kCarriedOver;

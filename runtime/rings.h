@@ -3,11 +3,14 @@
 // A ring keeps its address and its number for life. It begins in private memory, where it only
 // follows the open calls, and its own thread moves it into each file in turn. So no pointer to it
 // ever dangles, not even that of a probe which a signal has interrupted.
-// The caller of each function holds the lock.
+// The caller of each function but the first holds the lock.
 
 #include "runtime/process.h"
 
 namespace heddle::runtime {
+
+/// Call it before anything that only numbers can put in order.
+void require_numbers(const Session& session);
 
 /// Null if there is no room for another.
 wire::Ring* add_ring(Session& session);

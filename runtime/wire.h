@@ -19,7 +19,7 @@
 namespace heddle::wire {
 
 /// Raise it with any change here, and with it the suffix of the probes' names.
-inline constexpr std::uint32_t kVersion = 1;
+inline constexpr std::uint32_t kVersion = 2;
 
 // ---- Records ----
 
@@ -99,7 +99,11 @@ inline constexpr std::size_t kStripes = std::size_t{1} << kStripeBits;
 
 /// Its upper bits depend on all of `value`.
 constexpr std::uint64_t mix(std::uint64_t value) { return value * 0x9E37'79B9'7F4A'7C15; }
-constexpr std::size_t stripe_of(std::uint64_t object) { return mix(object) >> (64 - kStripeBits); }
+/// Objects in one cache line contend anyway, so they share a counter. Small handles are no
+/// addresses.
+constexpr std::size_t stripe_of(std::uint64_t object) {
+  return mix(object >> 24 != 0 ? object >> 6 : object) >> (64 - kStripeBits);
+}
 
 /// Program. Twice the next number, plus the LOST bit: the top of a record's word, ready to shift.
 struct alignas(64) Counter {
@@ -118,6 +122,8 @@ struct OpenCall {
 };
 inline constexpr std::size_t kMaxOpenCalls = 112;
 
+inline constexpr std::uint64_t kNever = ~std::uint64_t{0};
+
 /// One thread writes it and the collector reads it. Positions count records and never wrap.
 struct Ring {
   // Program. A probe sets `busy`, takes a number, writes the record, advances `tail`, and clears
@@ -130,6 +136,10 @@ struct Ring {
   struct Header* header;                    ///< Null until a collector has been found.
   const std::atomic<std::uint32_t>* alarm;  ///< Its header's `collector`, or else `no_collector`.
   std::atomic<std::uint32_t> depth;
+  /// While a process has one thread and one ring and has dropped nothing, its records are in order
+  /// without numbers. Anyone may clear this; the next probe then sets `numbered_from`.
+  std::atomic<bool> is_alone;
+  std::atomic<std::uint64_t> numbered_from;
   std::atomic<std::uint32_t> no_collector;
   std::atomic<std::uint64_t> missed;  ///< Calls made while there was none.
   std::uint64_t number;
@@ -267,29 +277,29 @@ inline constexpr std::uint32_t kProtocolMask = ~std::uint32_t{127};
 extern "C" {
 
 /// Runs before the module's other constructors.
-void heddle_register_v1(heddle::wire::Module* module);
+void heddle_register_v2(heddle::wire::Module* module);
 
 /// `call` holds the site within the module and the label, placed as in a record's word. Returns
 /// the token for `leave`, or 0 if the call is not recorded.
-std::uint64_t heddle_enter_v1(heddle::wire::Module* module, std::uint64_t call,
+std::uint64_t heddle_enter_v2(heddle::wire::Module* module, std::uint64_t call,
                               std::uint64_t object, std::uint32_t traits);
-void heddle_leave_v1(std::uint64_t token, std::uint64_t object, std::uint32_t outcome);
+void heddle_leave_v2(std::uint64_t token, std::uint64_t object, std::uint32_t outcome);
 
 /// Whether the object is alive, in which case a destroy waits until `sample` has been called.
-std::uint32_t heddle_pin_v1(heddle::wire::Sample* sample, std::uint64_t object,
+std::uint32_t heddle_pin_v2(heddle::wire::Sample* sample, std::uint64_t object,
                             std::uint32_t is_new);
-void heddle_sample_v1(heddle::wire::Sample* sample, std::uint32_t count, std::uint64_t token,
+void heddle_sample_v2(heddle::wire::Sample* sample, std::uint32_t count, std::uint64_t token,
                       std::uint64_t object);
 /// Sends one more value: after the fields, a new object's parent, and then the time.
-void heddle_value_v1(std::uint64_t token, std::uint64_t object, std::int64_t value);
+void heddle_value_v2(std::uint64_t token, std::uint64_t object, std::int64_t value);
 
 /// The monotonic clock, in microseconds.
-std::int64_t heddle_now_v1();
+std::int64_t heddle_now_v2();
 /// Precedes the destroy of an object that has fields.
-void heddle_expel_v1(std::uint64_t object);
+void heddle_expel_v2(std::uint64_t object);
 /// Follows a call that returns twice, such as `setjmp`, and surrounds `vfork`.
-void heddle_resume_v1(std::uint32_t in_vfork_child);
+void heddle_resume_v2(std::uint32_t in_vfork_child);
 
 /// The handle of `object = "thread"`, which no later thread shares.
-std::uint64_t heddle_thread_v1();
+std::uint64_t heddle_thread_v2();
 }

@@ -55,6 +55,7 @@ ProtocolId Catalog::add_protocol(const std::string& name) {
     if ((*this)[protocol].name == name) return protocol;
   }
   if (!is_plain_file_name(name)) throw Error("it names a protocol '{}'", name);
+  if (protocols_.size() > UINT16_MAX) throw Error("it has too many protocols");
   protocols_.push_back({name});
   return static_cast<ProtocolId>(protocols_.size() - 1);
 }

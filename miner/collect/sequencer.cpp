@@ -9,6 +9,7 @@ namespace {
 
 /// Records are copied out in batches, so that the program cannot change them under the sink.
 constexpr std::size_t kBatch = 512;
+constexpr std::size_t kAhead = 64;
 
 /// A ring that is stuck for less is most likely waiting for a thread that was preempted.
 constexpr std::chrono::milliseconds kGrace{20};
@@ -32,6 +33,8 @@ void Sequencer::read_tails() {
   for (std::size_t ring = 0; ring < cursors_.size(); ++ring) {
     Cursor& cursor = cursors_[ring];
     cursor.tail = file_.ring(ring).tail.load(std::memory_order_acquire);
+    cursor.numbered_from =
+        ring == 0 ? file_.ring(ring).numbered_from.load(std::memory_order_relaxed) : 0;
     if (cursor.tail - cursor.head > wire::ring_capacity(ring)) throw Error("a ring is damaged");
     if (cursor.tail != cursor.head) pending_.push_back(ring);
   }
@@ -51,12 +54,20 @@ std::size_t Sequencer::advance(std::size_t ring, RecordSink& sink) {
   const std::uint64_t mask = wire::ring_capacity(ring) - 1;
   const std::size_t available = std::min<std::uint64_t>(kBatch, cursor.tail - cursor.head);
   std::array<wire::Record, kBatch> batch;  // NOLINT(*-member-init): filled before it is read
+  std::uint32_t* const expected = expected_.data();
+  const std::uint64_t head = cursor.head;
   std::size_t count = 0;
   for (; count < available; ++count) {
-    const wire::Record record = records[(cursor.head + count) & mask];
-    if (distance(record) != 0) break;
-    ++expected_[wire::stripe_of(record.object)];
+    const wire::Record record = records[(head + count) & mask];
+    __builtin_prefetch(&records[(head + count + kAhead) & mask]);
+    std::uint32_t& next = expected[wire::stripe_of(record.object)];
+    if (((record.number() - next) & wire::kNumberMask) != 0) break;
     batch[count] = record;
+    // A call's second record mostly follows at once, and then saves a trip through memory.
+    const wire::Record second = count + 1 < available ? records[(head + count + 1) & mask] : record;
+    const bool is_next = second.object == record.object && second.number() == record.number() + 1;
+    if (is_next) batch[++count] = second;
+    next = record.number() + (is_next ? 2 : 1);
   }
   if (count > 0) {
     sink.take(ring, std::span(batch).first(count));
@@ -73,8 +84,26 @@ std::size_t Sequencer::advance(std::size_t ring, RecordSink& sink) {
   return count;
 }
 
-std::size_t Sequencer::rotate(RecordSink& sink, Clock::time_point now) {
+/// These came before every numbered record.
+std::size_t Sequencer::take_unnumbered(RecordSink& sink) {
   std::size_t total = 0;
+  while (!cursors_.empty() &&
+         cursors_[0].head < std::min(cursors_[0].tail, cursors_[0].numbered_from)) {
+    Cursor& cursor = cursors_[0];
+    const std::size_t place = cursor.head % wire::ring_capacity(0);
+    const std::size_t count = std::min({std::min(cursor.tail, cursor.numbered_from) - cursor.head,
+                                        kBatch, wire::ring_capacity(0) - place});
+    std::array<wire::Record, kBatch> batch;  // NOLINT(*-member-init): filled before it is read
+    std::copy_n(wire::records_of(file_.ring(0)) + place, count, batch.begin());
+    file_.ring(0).head.store(cursor.head += count, std::memory_order_release);
+    sink.take(0, std::span(batch).first(count));
+    total += count;
+  }
+  return total;
+}
+
+std::size_t Sequencer::rotate(RecordSink& sink, Clock::time_point now) {
+  std::size_t total = take_unnumbered(sink);
   for (bool advanced = true; advanced;) {
     advanced = false;
     for (const std::size_t ring : pending_) {

@@ -44,12 +44,14 @@ class Sequencer {
   struct Cursor {
     std::uint64_t head = 0;
     std::uint64_t tail = 0;
+    std::uint64_t numbered_from = 0;
     Clock::time_point advanced;
   };
 
   void read_tails();
   bool any_ring_busy();
   std::size_t advance(std::size_t ring, RecordSink& sink);
+  std::size_t take_unnumbered(RecordSink& sink);
   std::size_t rotate(RecordSink& sink, Clock::time_point now);
   std::uint32_t distance(const wire::Record& record) const;
   wire::Record record_at(std::size_t ring, std::uint64_t position) const;

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "collect/catalog.h"
+#include "collect/shortcuts.h"
 
 namespace heddle {
 
@@ -19,6 +20,7 @@ struct Bookmark {
   std::uint32_t first_surprise = kNowhere;
   bool has_ended = false;
   bool was_cut = false;
+  bool was_taken_whole = false;
 };
 
 /// What one object has done. Any step after a destroy is a misuse of the dead object.
@@ -38,6 +40,7 @@ struct Slice {
   Stage stage;
   Bookmark& bookmark;
   Times times;
+  std::size_t counted;  ///< How many of the new steps `count_events` has told of.
 };
 
 struct SliceLimits {
@@ -65,6 +68,22 @@ class SliceSink {
   /// An unknown number of events is missing.
   virtual void note_trouble(const std::string& sentence) = 0;
 
+  // Shortcuts. By default the sink judges nothing as it goes, and wants every object's last slice.
+
+  /// The state of an object before its first step, or after its last slice.
+  virtual Shortcuts::State state_of(ProtocolId /*protocol*/, const Bookmark* /*bookmark*/) {
+    return shortcuts.unjudged();
+  }
+  /// Where a step leads. A destroy leads anywhere only if the object may also end there.
+  virtual Shortcuts::State follow(Shortcuts::State /*from*/, StepId /*step*/) {
+    return Shortcuts::kRefused;
+  }
+  /// In place of all slices, for an object whose every step took a shortcut.
+  virtual void take_whole(ProtocolId /*protocol*/, Steps /*earlier*/,
+                          std::span<const std::uint16_t> /*latest*/) {}
+  virtual void count_events(ProtocolId /*protocol*/, std::uint64_t /*events*/) {}
+
+  Shortcuts shortcuts;
   Catalog catalog;
 };
 

@@ -27,61 +27,31 @@ Slicer::Meaning Slicer::look_up(const wire::Record& record) {
   const StepId id = catalog_.step(sites_[position], record.label(), record.outcome());
   const Step& step = catalog_[id];
   const CallSite& site = catalog_[step.site];
+  const bool is_simple =
+      step.finished && site.role == step.effect && !site.brings_state && !site.on_change;
+  const std::size_t column = sink_.shortcuts.column_of(step);
+  const bool has_shortcut =
+      is_simple && !site.has_parent && column < Shortcuts::kColumns && index(id) <= UINT16_MAX;
+  quick_events_.resize(std::max(quick_events_.size(), index(step.protocol) + 1));
   return {record.step(),
           id,
           step.protocol,
           step.effect,
           step.finished,
-          step.finished && site.role == Effect::kUse && !site.brings_state && !site.on_change};
-}
-
-inline const Slicer::Meaning& Slicer::meaning_of(const wire::Record& record) {
-  Meaning& cached = meanings_[wire::mix(record.step()) >> (64 - kMeaningBits)];
-  if (cached.bits != record.step()) [[unlikely]] {
-    cached = look_up(record);
-  }
-  return cached;
-}
-
-inline void Slicer::note_change(ObjectId id, Object& object) {
-  if (!std::exchange(object.is_changed, true)) changed_.push_back(id);
-}
-
-inline bool Slicer::take_plain_use(const wire::Record& record) {
-  const Meaning& meaning = meaning_of(record);
-  if (!meaning.is_plain || record.lost()) return false;
-  const auto found = addresses_.find(Key{record.object, meaning.protocol});
-  if (found == addresses_.end()) return false;
-  Object& object = at(found->second);
-  if (object.destroyed_at != kAlive || object.open_calls > 0 || object.provisional ||
-      (lost_any_ && object.losses != losses_[wire::stripe_of(record.object)])) {
-    return false;
-  }
-  object.steps.push_back(meaning.step);
-  note_change(found->second, object);
-  return true;
+          is_simple && site.role == Effect::kUse,
+          has_shortcut ? step.effect : Effect::kFailedCreate,
+          static_cast<std::uint8_t>(column)};
 }
 
 void Slicer::take(std::size_t ring, std::span<const wire::Record> records) {
   if (ring >= rings_.size()) rings_.resize(ring + 1);
   RingState& state = rings_[ring];
-  for (std::size_t i = 0; i < records.size(); ++i) {
-    const wire::Record& record = records[i];
-    if (!state.values.empty()) [[unlikely]] {
-      take_any(record, state);
-      continue;
-    }
-    if (record.phase() == Phase::kWhole && take_plain_use(record)) continue;
-    // Nothing came between these two, so they are as good as one.
-    const bool is_pair = record.phase() == Phase::kEnter && !record.lost() &&
-                         i + 1 < records.size() && records[i + 1].phase() == Phase::kLeave &&
-                         records[i + 1].object == record.object &&
-                         records[i + 1].site() == record.site();
-    if (is_pair && take_plain_use(records[i + 1])) {
-      ++i;
-    } else {
-      take_any(record, state);
-    }
+  for (const wire::Record& record : records.first(std::min(records.size(), kPrefetched)))
+    addresses_.view().prefetch(record.object);
+  for (; !records.empty(); records = records.subspan(1)) {
+    if (state.values.empty()) records = records.subspan(take_shortcuts(records));
+    if (records.empty()) break;
+    take_any(records[0], state);
   }
 }
 
@@ -152,6 +122,7 @@ void Slicer::take_any(const wire::Record& record, RingState& ring) {
       forget({record.object, meaning.protocol});
       break;
   }
+  quicken({record.object, meaning.protocol}, false);
 }
 
 void Slicer::lose(std::size_t stripe) {
@@ -188,8 +159,8 @@ void Slicer::create(const wire::Record& record, const Meaning& meaning,
   const CallSite& site = catalog_[catalog_[meaning.step].site];
   const Key key{record.object, meaning.protocol};
   const bool failed = meaning.effect == Effect::kFailedCreate;
-  if (const auto found = addresses_.find(key); found != addresses_.end()) {
-    Object& old = at(found->second);
+  if (const auto found = find(key)) {
+    Object& old = at(*found);
     const bool alive = old.destroyed_at == kAlive;
     // Cleaning up after a failed create is no misuse of what was at that address before.
     if (failed && alive) return;
@@ -203,7 +174,7 @@ void Slicer::create(const wire::Record& record, const Meaning& meaning,
     } else if (alive && catalog_[meaning.protocol].foreign) {
       add_gap(old.steps);
     }
-    retire(found->second);
+    retire(*found);
   }
   if (failed) return;
   const ObjectId id = start(key);
@@ -220,10 +191,11 @@ void Slicer::create(const wire::Record& record, const Meaning& meaning,
 }
 
 void Slicer::forget(Key key) {
-  const auto found = addresses_.find(key);
-  if (found != addresses_.end() && at(found->second).destroyed_at != kAlive) retire(found->second);
-  const auto live = addresses_.find(key);
-  Object& object = at(live != addresses_.end() ? live->second : start(key));
+  if (const auto found = find(key); found && at(*found).destroyed_at != kAlive) retire(*found);
+  const auto live = find(key);
+  const ObjectId id = live ? *live : start(key);
+  Object& object = at(id);
+  note_change(id, object);
   add_gap(object.steps);
   object.blurred = true;
   object.references = -1;
@@ -233,8 +205,7 @@ void Slicer::forget(Key key) {
 inline Slicer::OpenCall Slicer::enter(const wire::Record& record, ProtocolId protocol,
                                       std::span<const OpenCall> open) {
   const Key key{record.object, protocol};
-  const auto found = addresses_.find(key);
-  ObjectId id = found != addresses_.end() ? found->second : kIgnored;
+  ObjectId id = find(key).value_or(kIgnored);
   if (id == kIgnored || at(id).destroyed_at != kAlive) [[unlikely]] {
     // A create is setting up an object that it has yet to return.
     if (record.inner() || catalog_[catalog_[meaning_of(record).step].site].inherited)
@@ -348,17 +319,18 @@ void Slicer::abandon(const OpenCall& call) {
 }
 
 void Slicer::evict_one() {
-  for (std::size_t tries = std::min<std::size_t>(objects_.size(), 8); tries > 0; --tries) {
-    const auto id = static_cast<ObjectId>(next_to_evict_++ % objects_.size());
-    if (!at(id).addressable) continue;
+  const std::span<const Entry> entries = addresses_.entries();
+  for (int tries = 32; tries > 0; --tries) {
+    const Entry& entry = entries[(next_to_evict_ += 7919) % entries.size()];
+    if (entry.kind == Kind::kEmpty || entry.kind == Kind::kEnded) continue;
+    const ObjectId id = *find({entry.address, static_cast<ProtocolId>(entry.protocol)});
     if (at(id).destroyed_at == kAlive) add_gap(at(id).steps);
     is_late_ = true;
     return retire(id);
   }
 }
 
-Slicer::ObjectId Slicer::start(Key key) {
-  if (sink_.limits().is_full) evict_one();
+Slicer::ObjectId Slicer::allocate(Key key, std::uint64_t serial, std::uint32_t losses) {
   if (unused_.empty()) {
     unused_.push_back(static_cast<ObjectId>(objects_.size()));
     objects_.emplace_back();
@@ -367,11 +339,27 @@ Slicer::ObjectId Slicer::start(Key key) {
   unused_.pop_back();
   at(id) = {.steps = std::move(at(id).steps),
             .key = key,
-            .serial = sink_.begin(key.second),
-            .losses = losses_[wire::stripe_of(key.first)],
+            .serial = serial,
+            .losses = losses,
             .is_changed = at(id).is_changed,
             .addressable = true};
-  addresses_.emplace(key, id);
+  return id;
+}
+
+void Slicer::recycle(ObjectId id) {
+  Object& object = at(id);
+  object.addressable = false;
+  if (object.steps.capacity() > kSmallCapacity) object.steps = std::vector<StepId>();
+  object.steps.clear();
+  unused_.push_back(id);
+}
+
+Slicer::ObjectId Slicer::start(Key key) {
+  if (sink_.limits().is_full) evict_one();
+  const ObjectId id = allocate(key, sink_.begin(key.second), losses_[wire::stripe_of(key.first)]);
+  Entry& entry = occupy(key);
+  entry.kind = Kind::kKept;
+  entry.owner = static_cast<std::uint32_t>(id);
   return id;
 }
 
@@ -385,17 +373,19 @@ void Slicer::bury(ObjectId id) {
   at(id).destroyed_at = static_cast<std::uint32_t>(at(id).steps.size() - 1);
   if (!at(id).addressable) return;
   tombstones_.emplace_back(id, at(id).serial);
-  if (tombstones_.size() <= sink_.limits().tombstones) return;
-  const auto [oldest, serial] = tombstones_.front();
-  tombstones_.pop_front();
-  if (at(oldest).addressable && at(oldest).serial == serial && at(oldest).destroyed_at != kAlive) {
-    retire(oldest);
+  while (tombstones_.size() > sink_.limits().tombstones) {
+    const auto [oldest, serial] = tombstones_.front();
+    tombstones_.pop_front();
+    if (at(oldest).addressable && at(oldest).serial == serial &&
+        at(oldest).destroyed_at != kAlive) {
+      retire(oldest);
+    }
   }
 }
 
 void Slicer::retire(ObjectId id) {
   if (!parents_.empty()) leave_parent(id);
-  addresses_.erase(at(id).key);
+  addresses_.erase(addresses_.find(at(id).key.first, at(id).key.second));
   at(id).addressable = false;
   release_if_done(id);
 }
@@ -411,9 +401,7 @@ inline void Slicer::release_if_done(ObjectId id) {
     add_gap(object.steps);
   show(id, Slice::Stage::kLast);
   if (!annals_.empty()) annals_.erase(id);
-  if (object.steps.capacity() > kSmallCapacity) object.steps = std::vector<StepId>();
-  object.steps.clear();
-  unused_.push_back(id);
+  recycle(id);
 }
 
 void Slicer::show(ObjectId id, Slice::Stage stage) {
@@ -424,8 +412,9 @@ void Slicer::show(ObjectId id, Slice::Stage stage) {
     annals->second.times.resize(object.steps.size(), kNoTime);
     times = annals->second.times;
   }
-  const bool is_awaited = sink_.take({object.key.second, object.serial, object.steps, object.shown,
-                                      object.destroyed_at, stage, object.bookmark, times});
+  const bool is_awaited =
+      sink_.take({object.key.second, object.serial, object.steps, object.shown, object.destroyed_at,
+                  stage, object.bookmark, times, std::exchange(object.counted, 0)});
   object.shown = static_cast<std::uint32_t>(object.steps.size());
   if (is_awaited && !std::exchange(object.is_awaited, true)) awaited_.push_back(id);
 }
@@ -451,6 +440,7 @@ void Slicer::cut(ObjectId id) {
 void Slicer::flush() {
   const std::size_t most_steps = sink_.limits().steps;
   for (const ObjectId id : changed_) {
+    if (at(id).addressable && at(id).destroyed_at == kAlive) find(at(id).key);
     Object& object = at(id);
     object.is_changed = false;
     const bool is_alive = object.destroyed_at == kAlive;
@@ -460,16 +450,21 @@ void Slicer::flush() {
     if (!object.addressable || is_unsettled) continue;
     show(id, is_long ? Slice::Stage::kCut : Slice::Stage::kGoesOn);
     if (is_long || !is_alive) cut(id);
+    if (is_alive) quicken(object.key, true);
   }
   changed_.clear();
+  count_events();
 }
 
 void Slicer::revisit() {
   for (const ObjectId id : std::exchange(overdue_, std::exchange(awaited_, {}))) {
     Object& object = at(id);
     if (std::exchange(object.is_awaited, false) && object.addressable &&
-        object.destroyed_at == kAlive)
+        object.destroyed_at == kAlive) {
+      find(object.key);
       show(id, Slice::Stage::kOverdue);
+      quicken(object.key, true);
+    }
   }
 }
 
@@ -477,15 +472,18 @@ void Slicer::finish(bool exited_normally) {
   for (RingState& ring : rings_) {
     for (; !ring.open.empty(); ring.open.pop_back()) abandon(ring.open.back());
   }
-  for (const ObjectId id : Ids<ObjectId>(objects_.size())) {
-    Object& object = at(id);
-    if (!object.addressable) continue;
-    if (object.destroyed_at == kAlive &&
-        (!exited_normally || catalog_[object.key.second].foreign)) {
-      add_gap(object.steps);
+  // One at a time, so that few of them are ever in the slower form.
+  addresses_.rebuild([](const Entry& entry) { return entry.kind != Kind::kEnded; });
+  for (const Entry& entry : addresses_.entries()) {
+    while (entry.kind != Kind::kEmpty) {
+      const ObjectId id = *find({entry.address, static_cast<ProtocolId>(entry.protocol)});
+      if (at(id).destroyed_at == kAlive &&
+          (!exited_normally || catalog_[at(id).key.second].foreign))
+        add_gap(at(id).steps);
+      retire(id);
     }
-    retire(id);
   }
+  count_events();
 }
 
 }  // namespace heddle

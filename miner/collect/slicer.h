@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 
+#include "collect/address_table.h"
 #include "collect/annals.h"
 #include "collect/sequencer.h"
 #include "collect/slice.h"
@@ -13,6 +14,8 @@ namespace heddle {
 
 /// Sorts one process's ordered records by object. Wherever events may be missing or out of order,
 /// the object's trace gets a gap, so that nothing is judged across it.
+///
+/// Most records only take a shortcut in the address table; slicer_shortcuts.cpp has that part.
 class Slicer final : public RecordSink {
  public:
   /// `read_sites` returns the sites that the process has published since it was last called.
@@ -37,14 +40,11 @@ class Slicer final : public RecordSink {
   static constexpr ObjectId kIgnored{0xFFFF'FFFF};
   static constexpr std::uint32_t kAlive = kNowhere;
   static constexpr int kMeaningBits = 11;
+  static constexpr std::size_t kPrefetched = 24;
 
   using Key = std::pair<std::uint64_t, ProtocolId>;
-  struct KeyHash {
-    std::size_t operator()(Key key) const {
-      const std::uint64_t mixed = wire::mix(key.first + (index(key.second) << 48));
-      return mixed ^ (mixed >> 32);
-    }
-  };
+  using Entry = AddressTable::Entry;
+  using Kind = AddressTable::Kind;
 
   struct Object {
     std::vector<StepId> steps;
@@ -53,8 +53,9 @@ class Slicer final : public RecordSink {
     std::uint32_t losses = 0;             ///< Its counter's, when it was last seen.
     std::uint32_t destroyed_at = kAlive;  ///< The destroy's position in `steps`.
     std::uint32_t open_calls = 0;
-    std::uint32_t shown = 0;  ///< The steps that the sink has seen.
-    bool is_changed = false;  ///< It is in `changed_`.
+    std::uint32_t shown = 0;    ///< The steps that the sink has seen.
+    std::uint32_t counted = 0;  ///< Of the others, those that took shortcuts.
+    bool is_changed = false;    ///< It is in `changed_`.
     bool is_awaited = false;
     bool overlapped = false;   ///< The open calls ran at the same time.
     bool provisional = false;  ///< Made inside a create, which may return it as its own.
@@ -77,13 +78,15 @@ class Slicer final : public RecordSink {
     std::optional<std::uint64_t> upper_half;
     std::uint64_t sampled_object = 0;
   };
-  struct Meaning {
+  struct alignas(32) Meaning {
     std::uint64_t bits = ~std::uint64_t{0};  ///< The `Record::step` that it is the meaning of.
     StepId step;
     ProtocolId protocol;
     Effect effect;
     bool finished;
-    bool is_plain;  ///< A finished use, whose site has no further rule.
+    bool is_plain;    ///< A finished use, whose site has no further rule.
+    Effect shortcut;  ///< `kUse`, `kCreate` or `kDestroy` if it may take one.
+    std::uint8_t column;
   };
   struct Family {
     std::size_t children = 0;
@@ -91,10 +94,34 @@ class Slicer final : public RecordSink {
   };
 
   Meaning look_up(const wire::Record& record);
-  const Meaning& meaning_of(const wire::Record& record);
+  static std::size_t meaning_place(const wire::Record& record) {
+    return wire::mix(record.step()) >> (64 - kMeaningBits);
+  }
+  const Meaning& meaning_of(const wire::Record& record) {
+    Meaning& cached = meanings_[meaning_place(record)];
+    if (cached.bits != record.step()) [[unlikely]] {
+      cached = look_up(record);
+    }
+    return cached;
+  }
 
-  /// The usual case, on its own for speed: a call on a live object that nothing else disturbs.
-  bool take_plain_use(const wire::Record& record);
+  /// Returns how many records it took, from the first on.
+  std::size_t take_shortcuts(std::span<const wire::Record> records);
+  template <bool kFar>
+  const wire::Record* take_uses(const wire::Record* at, const wire::Record* end,
+                                ProtocolId protocol);
+  bool take_shortcut(const wire::Record& record, const Meaning& meaning);
+  bool create_quickly(const wire::Record& record, const Meaning& meaning);
+  bool end_quickly(Entry& entry, const Meaning& meaning);
+  Shortcuts::State follow(Shortcuts::State from, const Meaning& meaning);
+  void move_steps(Entry& entry);
+  void make_room(Entry& entry);
+  Entry& occupy(Key key);
+  /// The object at an address, with all its steps. It takes no shortcut until `quicken`.
+  std::optional<ObjectId> find(Key key);
+  void quicken(Key key, bool was_shown);
+  void count_events();
+
   void take_any(const wire::Record& record, RingState& ring);
   static void take_value(const wire::Record& record, RingState& ring);
 
@@ -112,8 +139,12 @@ class Slicer final : public RecordSink {
   void abandon(const OpenCall& call);
 
   ObjectId start(Key key);
+  ObjectId allocate(Key key, std::uint64_t serial, std::uint32_t losses);
+  void recycle(ObjectId id);
   bool missed_events(Object& object);
-  void note_change(ObjectId id, Object& object);
+  void note_change(ObjectId id, Object& object) {
+    if (!std::exchange(object.is_changed, true)) changed_.push_back(id);
+  }
   void show(ObjectId id, Slice::Stage stage);
   void cut(ObjectId id);
   void stamp(ObjectId id);
@@ -130,7 +161,9 @@ class Slicer final : public RecordSink {
 
   std::vector<SiteId> sites_;
   std::vector<Meaning> meanings_ = std::vector<Meaning>(1U << kMeaningBits);  ///< A cache.
-  absl::flat_hash_map<Key, ObjectId, KeyHash> addresses_;
+  AddressTable addresses_;
+  std::uint32_t quick_ends_ = 0;
+  std::vector<std::uint64_t> quick_events_;  ///< By protocol.
   std::vector<Object> objects_;
   std::vector<ObjectId> unused_;
   std::vector<ObjectId> changed_;

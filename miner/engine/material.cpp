@@ -20,14 +20,6 @@ void Material::add(Steps trace, std::uint64_t objects) {
   object_count_ += objects;
 }
 
-bool Material::add_if_known(Steps trace) {
-  const auto number = traces_.find(trace);
-  if (!number) return false;
-  ++objects_[*number];
-  ++object_count_;
-  return true;
-}
-
 void Material::add_from(const Material& other, const std::function<bool(std::size_t)>& is_wanted) {
   add_weighted(other,
                [&](std::size_t trace) { return is_wanted(trace) ? other.objects(trace) : 0; });

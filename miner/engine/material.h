@@ -24,8 +24,8 @@ class Material {
   StepId intern(const Mark& mark);
   /// `trace` is of this material's steps, and has one that is no gap.
   void add(Steps trace, std::uint64_t objects);
-  /// Counts the object, and returns true, only if its trace is here already.
-  bool add_if_known(Steps trace);
+  bool has(Steps trace) const { return traces_.find(trace).has_value(); }
+
   /// Adds the traces of `other` that `is_wanted`, by their position.
   void add_from(
       const Material& other,

@@ -16,6 +16,11 @@ constexpr std::size_t kWindow = 64;
 /// Once a batch is this long, a new trace gets in only if it surprises the learned model.
 constexpr std::size_t kBatchSteps = 100'000;
 
+/// Of the objects that the models foretell, so many are learned from between two exchanges. Then
+/// one stands for several.
+constexpr std::uint64_t kWholeObjects = 1000;
+constexpr std::uint64_t kWeightOfFurther = 31;
+
 }  // namespace
 
 void Budget::update_limits(std::size_t processes) {
@@ -46,6 +51,8 @@ void Watch::adopt_standards(ProtocolId protocol, Lane& lane) {
   ++lane.epoch;
   lane.findings.clear();
   lane.deadlines.clear();
+  shortcuts.clear();
+  states_.clear();
   lane.judges.clear();
   for (const Model& model : checked_) {
     if (protocol_of(model, catalog) == protocol) lane.judges.emplace_back(catalog, protocol, model);
@@ -59,6 +66,57 @@ void Watch::adopt_standards(ProtocolId protocol, Lane& lane) {
   lane.track.is_judged = !lane.judges.empty();
   lane.judges.emplace_back(catalog, protocol,
                            lane.standards->learned ? *lane.standards->learned : Model());
+}
+
+Shortcuts::State Watch::state_for(ProtocolId protocol, const Beliefs& beliefs) {
+  const auto known = states_.find(std::pair(protocol, beliefs));
+  if (known != states_.end()) return known->second;
+  const Shortcuts::State state = shortcuts.add_state();
+  if (state == Shortcuts::kRefused) return state;
+  beliefs_.resize(shortcuts.row_of(state) + 1);
+  beliefs_.back() = beliefs;
+  return states_[{protocol, beliefs}] = state;
+}
+
+Shortcuts::State Watch::state_of(ProtocolId protocol, const Bookmark* bookmark) {
+  Lane* const lane = index(protocol) < lanes_.size() ? lanes_[index(protocol)].get() : nullptr;
+  // With no model yet, every step is a surprise.
+  if (lane == nullptr || !lane->standards->learned) return Shortcuts::kRefused;
+  if (bookmark != nullptr)
+    return bookmark->epoch == lane->epoch ? state_for(protocol, bookmark->beliefs)
+                                          : Shortcuts::kRefused;
+  if (!shortcuts.is_current(lane->start))
+    lane->start = state_for(protocol, Beliefs(lane->judges.size(), 0));
+  return lane->start;
+}
+
+Shortcuts::State Watch::follow(Shortcuts::State from, StepId step) {
+  const ProtocolId protocol = catalog[step].protocol;
+  std::vector<Judge>& judges = lanes_[index(protocol)]->judges;
+  Beliefs beliefs = beliefs_[shortcuts.row_of(from)];
+  for (std::size_t i = 0; i < judges.size(); ++i) {
+    // A step without its time calls deadlines off, which only a slice can.
+    if (judges[i].has_deadlines() ||
+        !judges[i]
+             .advance({&step, 1}, 0, catalog[step].effect == Effect::kDestroy, beliefs[i])
+             .empty())
+      return Shortcuts::kRefused;
+  }
+  return state_for(protocol, beliefs);
+}
+
+void Watch::take_whole(ProtocolId protocol, Steps earlier, std::span<const std::uint16_t> latest) {
+  Lane& lane = *lanes_[index(protocol)];
+  --lane.live_objects;
+  --budget_.live_objects;
+  --budget_.objects;
+  const std::uint64_t weight = ++lane.whole_objects <= kWholeObjects ? 1 : kWeightOfFurther;
+  if (lane.whole_objects % weight != 0) return;
+  lesson_.assign(earlier.begin(), earlier.end());
+  for (const std::uint16_t step : latest) lesson_.push_back(static_cast<StepId>(step));
+  const Steps trace = lane.transcriber.transcribe(lesson_);
+  Material& material = lane.transcriber.material;
+  if (material.length() < kBatchSteps || material.has(trace)) material.add(trace, weight);
 }
 
 template <class Explain>
@@ -145,19 +203,16 @@ void Watch::learn(const Slice& slice, Steps life, bool ends, Lane& lane) {
       material.length() <
       (mark.first_surprise < sound + 1 && lane.standards->learned ? 2 : 1) * kBatchSteps;
   if (trace.empty()) return;
-  if (has_room) {
-    material.add(trace, 1);
-  } else {
-    material.add_if_known(trace);
-  }
+  if (has_room || material.has(trace)) material.add(trace, 1);
 }
 
 bool Watch::take(const Slice& slice) {
   Lane& lane = *lanes_[index(slice.protocol)];
   Bookmark& mark = slice.bookmark;
   const Steps fresh = slice.steps.subspan(slice.seen);
-  lane.events += fresh.size() - static_cast<std::size_t>(std::ranges::count(fresh, kGapStep));
-  if (slice.stage == Stage::kLast) --budget_.objects;
+  lane.events +=
+      fresh.size() - slice.counted - static_cast<std::size_t>(std::ranges::count(fresh, kGapStep));
+  if (slice.stage == Stage::kLast && !mark.was_taken_whole) --budget_.objects;
 
   const bool is_destroyed = slice.destroyed_at != kNowhere;
   const Steps life = is_destroyed ? slice.steps.first(slice.destroyed_at + 1) : slice.steps;
@@ -207,6 +262,7 @@ bool Watch::exchange() {
     }
     lane.track.events += std::exchange(lane.events, 0);
     lane.track.live_objects += std::exchange(lane.live_objects, 0);
+    lane.whole_objects = 0;
     lane.track.offer(lane.transcriber);
     is_left = is_left || lane.transcriber.material.size() > 0;
     adopt_standards(protocol, lane);

@@ -41,6 +41,14 @@ class Watch final : public SliceSink {
   void count_lost(std::uint64_t events) override { service_.lost_events += events; }
   void note_trouble(const std::string& sentence) override;
 
+  Shortcuts::State state_of(ProtocolId protocol, const Bookmark* bookmark) override;
+  Shortcuts::State follow(Shortcuts::State from, StepId step) override;
+  void take_whole(ProtocolId protocol, Steps earlier,
+                  std::span<const std::uint16_t> latest) override;
+  void count_events(ProtocolId protocol, std::uint64_t events) override {
+    lanes_[index(protocol)]->events += events;
+  }
+
   /// Passes on findings, counts and material, and takes up new standards.
   /// Returns whether material is left.
   bool exchange();
@@ -66,10 +74,15 @@ class Watch final : public SliceSink {
     absl::flat_hash_map<FaultKey, Known> findings;
     /// By object and judge.
     absl::flat_hash_map<std::uint64_t, std::vector<Timekeeper::Running>> deadlines;
+    Shortcuts::State start = Shortcuts::kNone;
+    std::uint64_t whole_objects = 0;  ///< Since the last exchange.
     std::uint64_t events = 0;
     std::int64_t live_objects = 0;
   };
 
+  using Beliefs = decltype(Bookmark::beliefs);
+
+  Shortcuts::State state_for(ProtocolId protocol, const Beliefs& beliefs);
   void adopt_standards(ProtocolId protocol, Lane& lane);
   void judge(const Slice& slice, Steps life, bool ends, Lane& lane);
   void learn(const Slice& slice, Steps life, bool ends, Lane& lane);
@@ -84,6 +97,8 @@ class Watch final : public SliceSink {
   std::vector<std::unique_ptr<Lane>> lanes_;
   std::vector<StepId> lesson_;
   std::uint64_t serials_ = 0;
+  absl::flat_hash_map<std::pair<ProtocolId, Beliefs>, Shortcuts::State> states_;
+  std::vector<Beliefs> beliefs_;  ///< By row of the shortcuts.
 };
 
 }  // namespace heddle

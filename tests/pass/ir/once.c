@@ -8,8 +8,8 @@
 // RUN: echo nop >%t.s
 // RUN: clang-19 -Werror $(heddle flags --api %S/api.toml) -c %t.s -o %t.o
 
-// CHECK: call i64 @heddle_enter_v1(
-// CHECK-NOT: call i64 @heddle_enter_v1(
+// CHECK: call i64 @heddle_enter_v2(
+// CHECK-NOT: call i64 @heddle_enter_v2(
 #ifndef NOTHING
 void* door_open(void);
 void* open_one(void) { return door_open(); }

@@ -11,9 +11,9 @@ int door_push64(void* door);
 
 // CHECK-LABEL: define {{.*}} @push(
 // CHECK: load atomic i32, ptr @heddle.module
-// CHECK: notail call i64 @heddle_enter_v1(ptr {{.*}}@heddle.module, i64 0,
+// CHECK: notail call i64 @heddle_enter_v2(ptr {{.*}}@heddle.module, i64 0,
 // CHECK: call {{.*}} @door_push(
-// CHECK: notail call void @heddle_leave_v1(
+// CHECK: notail call void @heddle_leave_v2(
 // CHECK: ret
 //
 //
@@ -37,5 +37,5 @@ int similar_name(void* door) { return door_push64(door); }
 
 // CHECK-LABEL: define {{.*}} @forward(
 // CHECK-NOT: musttail
-// CHECK: @heddle_leave_v1(
+// CHECK: @heddle_leave_v2(
 _Bool forward(void* door) { __attribute__((musttail)) return door_push(door); }

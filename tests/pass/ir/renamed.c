@@ -5,8 +5,8 @@
 #include <stdio.h>
 
 // CHECK-LABEL: define {{.*}} @copy(
-// CHECK-COUNT-5: call i64 @heddle_enter_v1(
-// CHECK-NOT: call i64 @heddle_enter_v1(
+// CHECK-COUNT-5: call i64 @heddle_enter_v2(
+// CHECK-NOT: call i64 @heddle_enter_v2(
 int copy(int size) {
   char text[8];
   FILE* file = fopen("name", "r+");
