@@ -14,6 +14,10 @@ foreach(part pass frontend)
     # LLVM's symbols come from the compiler that loads the plugin.
     target_link_libraries(heddle_${part}${version} PRIVATE heddle_pass_headers heddle_api heddle_runtime_headers)
     add_dependencies(heddle_${part} heddle_${part}${version})
+    # So that clang-tidy reads each file once.
+    if(NOT version EQUAL 19)
+      set_target_properties(heddle_${part}${version} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    endif()
   endforeach()
 endforeach()
 add_dependencies(heddle_pass heddle_frontend)

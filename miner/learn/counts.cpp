@@ -20,7 +20,10 @@ std::vector<StateId> run_tree(const Dfa& dfa, const PrefixTree& tree) {
 }
 
 Counts count_symbols(const Dfa& dfa, const PrefixTree& tree) {
-  const std::vector<StateId> states = run_tree(dfa, tree);
+  return count_symbols(dfa, tree, run_tree(dfa, tree));
+}
+
+Counts count_symbols(const Dfa& dfa, const PrefixTree& tree, std::span<const StateId> states) {
   Counts counts(dfa.size(), dfa.event_count());
   for (const PrefixTree::Node& node : std::span(tree.nodes).subspan(1)) {
     if (states[node.parent] != kNoState) counts(states[node.parent], node.symbol) += node.weight;

@@ -15,6 +15,7 @@ using Counts = Table<double>;
 std::vector<StateId> run_tree(const Dfa& dfa, const PrefixTree& tree);
 
 Counts count_symbols(const Dfa& dfa, const PrefixTree& tree);
+Counts count_symbols(const Dfa& dfa, const PrefixTree& tree, std::span<const StateId> states);
 
 /// Counts objects, over the first piece of each trace.
 Counts count_symbols(const Dfa& dfa, const Corpus& corpus);

@@ -15,7 +15,7 @@ namespace {
 class Expectation {
  public:
   Expectation(const Dfa& dfa, const PrefixTree& tree)
-      : tree_(tree), states_(run_tree(dfa, tree)), counts_(count_symbols(dfa, tree)) {
+      : tree_(tree), states_(run_tree(dfa, tree)), counts_(count_symbols(dfa, tree, states_)) {
     // What is allowed and unseen still waits for a rule to explain it.
     const Counts expected = expected_counts(counts_);
     for (const StateId state : dfa.states()) {

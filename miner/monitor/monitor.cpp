@@ -96,11 +96,13 @@ FindingKind Monitor::kind_of(StateId state, EventId event) const {
 }
 
 Fault Monitor::fault_at(Belief belief, std::size_t position) const {
-  Fault fault{FindingKind::kNovel, position};
-  for (const StateId state : beliefs_[index(belief)]) {
-    fault.expected = union_of(fault.expected, model_.dfa.allowed(state));
-    fault.could_end = fault.could_end || model_.dfa.accepting(state);
+  const auto [entry, is_new] = expected_.try_emplace(belief);
+  auto& [expected, could_end] = entry->second;
+  for (const StateId state : is_new ? beliefs_[index(belief)] : std::span<const StateId>()) {
+    expected = union_of(expected, model_.dfa.allowed(state));
+    could_end = could_end || model_.dfa.accepting(state);
   }
+  Fault fault{FindingKind::kNovel, position, expected, could_end};
   fault.object_was_finished = fault.could_end && fault.expected.empty();
   return fault;
 }
@@ -128,18 +130,23 @@ void Monitor::advance(TraceView trace, std::size_t offset, std::span<const std::
       belief = next;
       continue;
     }
+    const auto [verdict, is_new] = verdicts_.try_emplace({belief, event});
+    if (is_new) {
+      const bool is_barred = in_all(
+          belief, [&](StateId state) { return kind_of(state, event) == FindingKind::kViolation; });
+      verdict->second = {is_barred ? FindingKind::kViolation : FindingKind::kNovel,
+                         recover(belief, event)};
+    }
     if (!std::binary_search(unfinished.begin(), unfinished.end(), i) ||
         in_all(belief, [&](StateId state) { return !allows_call(state, event); })) {
       faults.push_back(fault_at(belief, offset + i));
-      if (in_all(belief,
-                 [&](StateId state) { return kind_of(state, event) == FindingKind::kViolation; }))
-        faults.back().kind = FindingKind::kViolation;
+      faults.back().kind = verdict->second.first;
       if (faults.back().object_was_finished && faults.back().kind == FindingKind::kViolation) {
         kept = kSpent;
         return;
       }
     }
-    belief = recover(belief, event);
+    belief = verdict->second.second;
   }
   kept = belief;
 }

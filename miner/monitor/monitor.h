@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/container/node_hash_map.h>
+
 #include <algorithm>
 
 #include "core/sequence_set.h"
@@ -11,8 +13,8 @@ namespace heddle {
 /// Where a trace departs from a model.
 struct Fault {
   FindingKind kind;
-  std::size_t position;  ///< Of the event; the trace's length for its end.
-  EventSet expected;
+  std::size_t position;               ///< Of the event; the trace's length for its end.
+  std::span<const EventId> expected;  ///< Lives as long as the monitor.
   bool could_end = false;
   bool object_was_finished = false;  ///< The model allowed nothing more at all.
   std::optional<std::uint32_t>
@@ -77,6 +79,10 @@ class Monitor {
   Alphabet alphabet_;
   SequenceSet<StateId> beliefs_;
   absl::flat_hash_map<std::pair<Belief, EventId>, Belief> steps_;
+  /// What follows from each fault that has occurred.
+  absl::flat_hash_map<std::pair<Belief, EventId>, std::pair<FindingKind, Belief>> verdicts_;
+  mutable absl::node_hash_map<Belief, std::pair<EventSet, bool>>
+      expected_;  ///< And whether it may end.
   Belief anywhere_;
   std::vector<Dfa> formulas_;
   std::vector<std::string> changed_calls_;

@@ -5,6 +5,7 @@
 namespace heddle {
 
 void TraceChecker::check(const ReadTrace& read, std::uint64_t objects) {
+  constexpr std::size_t kMostPlaced = 10'000;
   const TraceView trace = read.events;
   std::vector<Fault> faults = monitor_.judge(trace);
   Timekeeper::Running running;
@@ -15,15 +16,29 @@ void TraceChecker::check(const ReadTrace& read, std::uint64_t objects) {
   for (const Fault& fault : faults) {
     if (fault.deadline) key.push_back(static_cast<EventId>(Alphabet::kMaxEvents + *fault.deadline));
   }
+  const auto explained = [&](const Fault& fault, std::uint64_t count) {
+    Finding finding = explain(monitor_, trace, fault, [&](std::size_t at) {
+      return Origin{{read.where.file, read.lines.empty() ? read.where.line : read.lines[at]}};
+    });
+    finding.count = count;
+    return finding;
+  };
+  if (finding_count_ >= kMostPlaced && !faulty_traces_.find(key)) {
+    for (const Fault& fault : faults) {
+      const auto [entry, is_new] =
+          further_.try_emplace({fault.position < trace.size() ? trace[fault.position] : kGap,
+                                fault.kind, fault.deadline});
+      if (is_new) entry->second = explained(fault, 0);
+      entry->second.count += objects;
+    }
+    return;
+  }
   const auto [number, is_new] = faulty_traces_.insert(key);
   if (is_new) {
     std::vector<Finding>& findings = faulty_.emplace_back().findings;
-    for (const auto& [fault, count] : tally<EventId>(faults, trace)) {
-      findings.push_back(explain(monitor_, trace, fault, [&](std::size_t at) {
-        return Origin{{read.where.file, read.lines.empty() ? read.where.line : read.lines[at]}};
-      }));
-      findings.back().count = count;
-    }
+    for (const auto& [fault, count] : tally<EventId>(faults, trace))
+      findings.push_back(explained(fault, count));
+    finding_count_ += findings.size();
   }
   faulty_[number].objects += objects;
 }
@@ -36,6 +51,7 @@ FindingList TraceChecker::findings() const {
       findings.add(std::move(finding));
     }
   }
+  for (const auto& [key, finding] : further_) findings.add(finding);
   return findings;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "monitor/monitor.h"
 #include "monitor/timekeeper.h"
 #include "traces/trace_sink.h"
@@ -7,7 +9,8 @@
 namespace heddle {
 
 /// Checks traces that have no call sites. Equal faulty traces give one set of findings, at the
-/// place of the first; correct ones take no memory.
+/// place of the first; correct ones take no memory. Once there are more findings than anyone reads,
+/// further faults are told apart only by their event.
 class TraceChecker {
  public:
   explicit TraceChecker(Model model) : monitor_(std::move(model)) {}
@@ -29,6 +32,8 @@ class TraceChecker {
     std::uint64_t objects = 0;
   };
   std::vector<Faulty> faulty_;
+  std::size_t finding_count_ = 0;
+  std::map<std::tuple<EventId, FindingKind, std::optional<std::uint32_t>>, Finding> further_;
 };
 
 }  // namespace heddle

@@ -35,6 +35,14 @@ class Corpus {
   /// from one corpus.
   void add_from(const Corpus& other, TraceId trace, TraceView events);
 
+  /// The alphabet and the table of values stay.
+  void swap_traces(Corpus& other) {
+    std::swap(traces_, other.traces_);
+    std::swap(objects_, other.objects_);
+    std::swap(object_count_, other.object_count_);
+    std::swap(event_count_, other.event_count_);
+  }
+
   ValueTable& values() { return *values_; }
   const ValueTable& values() const { return *values_; }
   bool has_values() const { return !sampled_.empty(); }

@@ -1,5 +1,8 @@
 #include "traces/read.h"
 
+#include <bit>
+#include <filesystem>
+
 #include "core/file_names.h"
 #include "core/text.h"
 #include "traces/abbadingo.h"
@@ -107,27 +110,62 @@ void read_traces(std::span<const std::string> paths, const ReadOptions& options,
                 listed_briefly(filter.all.sorted().names()));
 }
 
-TraceInput::TraceInput(std::span<const std::string> paths, const ReadOptions& options) {
-  read_traces(paths, options,
-              {corpus.alphabet, &corpus.values(),
-               [&](const ReadTrace& trace) {
-                 const TraceId id = corpus.add(trace.events);
-                 corpus.add_values(id, trace.history);
-                 if (!trace.times.empty())
-                   timed.push_back({{trace.events.begin(), trace.events.end()},
-                                    {trace.times.begin(), trace.times.end()}});
-                 if (index(id) < places_.size()) return;
-                 if (files_.empty() || files_.back() != trace.where.file)
-                   files_.push_back(trace.where.file);
-                 places_.emplace_back(files_.size() - 1, trace.where.line);
-               },
-               [&](std::string_view call, std::string_view hash, const Location& where) {
-                 if (hashes.emplace(call, hash).first->second != hash)
-                   throw Error(
-                       where,
+bool TraceInput::is_sampled(TraceView trace) {
+  if (halvings_ == 0) return true;
+  while (name_hashes_.size() < corpus.alphabet.size())
+    name_hashes_.push_back(std::hash<std::string>()(corpus.alphabet.names()[name_hashes_.size()]));
+  std::uint64_t hash = 0;
+  for (const EventId event : trace)
+    hash = (std::rotl(hash, 23) ^ (event == kGap ? 1 : name_hashes_[index(event)])) *
+           0x9E37'79B9'7F4A'7C15;
+  return std::countl_zero(hash) >= halvings_;
+}
+
+void TraceInput::halve() {
+  ++halvings_;
+  Corpus kept(corpus.alphabet);
+  for (const TraceId trace : corpus.traces()) {
+    if (is_sampled(corpus[trace]))
+      places_[index(kept.add(corpus[trace], corpus.objects(trace)))] = places_[index(trace)];
+  }
+  places_.resize(kept.size());
+  corpus.swap_traces(kept);
+}
+
+void TraceInput::take(const ReadTrace& trace, std::size_t most_events) {
+  constexpr std::size_t kFewestTraces = 1000;
+  ++object_count;
+  if (!trace.times.empty())
+    timed.push_back(
+        {{trace.events.begin(), trace.events.end()}, {trace.times.begin(), trace.times.end()}});
+  if (!is_sampled(trace.events)) return;
+  const TraceId id = corpus.add(trace.events);
+  corpus.add_values(id, trace.history);
+  if (index(id) < places_.size()) return;
+  if (files_.empty() || files_.back() != trace.where.file) files_.push_back(trace.where.file);
+  places_.emplace_back(files_.size() - 1, trace.where.line);
+  while (corpus.distinct_length() > most_events && corpus.size() > kFewestTraces &&
+         !corpus.has_values())
+    halve();
+}
+
+TraceInput::TraceInput(std::span<const std::string> paths, const ReadOptions& options,
+                       std::size_t most_events) {
+  const auto can_be_reread = [](const std::string& path) {
+    std::error_code missing;
+    return std::filesystem::is_regular_file(path, missing) ||
+           std::filesystem::is_directory(path, missing);
+  };
+  if (!std::ranges::all_of(paths, can_be_reread)) most_events = SIZE_MAX;
+  read_traces(
+      paths, options,
+      {corpus.alphabet, &corpus.values(), [&](const ReadTrace& trace) { take(trace, most_events); },
+       [&](std::string_view call, std::string_view hash, const Location& where) {
+         if (hashes.emplace(call, hash).first->second != hash)
+           throw Error(where,
                        "{} was described otherwise for an earlier file; record one of them again",
                        call);
-               }});
+       }});
 }
 
 Location TraceInput::where(TraceId trace) const {

@@ -5,6 +5,7 @@
 #include "console.h"
 #include "core/file_names.h"
 #include "core/text.h"
+#include "learn/amend.h"
 #include "learn/base.h"
 #include "learn/deadlines.h"
 #include "model/model_file.h"
@@ -17,6 +18,9 @@
 
 namespace heddle::cli {
 namespace {
+
+/// More events than this take memory, and change no state.
+constexpr std::size_t kMostEvents = 12'000'000;
 
 std::optional<Spec> read_base(const std::string& path) {
   if (path.empty()) return std::nullopt;
@@ -50,6 +54,34 @@ void explain_deviations(const Mined& mined, const TraceInput& input, FindingList
   }
 }
 
+/// What a sample lacks is rare. It is learned, unless the model is sure that it is barred.
+void add_the_rest(Mined& mined, const MineArguments& arguments, FindingList& findings) {
+  TraceChecker deviants(mined.model);
+  std::optional<Monitor> amended(mined.model);
+  const auto take = [&](const ReadTrace& trace) {
+    const std::vector<Fault> faults = deviants.monitor().judge(trace.events);
+    if (faults.empty()) return;
+    if (arguments.mining.miner == "auto" && faults[0].kind != FindingKind::kNovel)
+      return deviants.check({trace.events, {}, trace.where});
+    if (amended->judge(translate(trace.events, amended->alphabet().adopt(deviants.alphabet())))
+            .empty())
+      return;
+    amended.emplace(amend(amended->model(), deviants.alphabet().names(trace.events)));
+  };
+  ReadOptions reading = arguments.reading;
+  reading.note = [](std::string_view) {};
+  Words paths = arguments.traces;
+  std::erase_if(paths, is_model_file);
+  read_traces(paths, reading, {deviants.alphabet(), nullptr, take});
+  mined.model = amended->model();
+  mined.deviations.clear();
+  const FindingList found = deviants.findings();
+  for (Finding finding : found.all()) {
+    finding.kind = FindingKind::kDeviant;
+    findings.add(std::move(finding));
+  }
+}
+
 /// A folder that `run` wrote has one protocol's file; any other gives its own name.
 std::string name_for(const std::string& path) {
   if (std::filesystem::exists(path + "/report.html"))
@@ -78,7 +110,7 @@ int mine(const MineArguments& arguments) {
     }
   }
   if (base && traces.empty()) throw Error("--base needs traces to add to it");
-  const TraceInput input(traces, arguments.reading);
+  const TraceInput input(traces, arguments.reading, base ? SIZE_MAX : kMostEvents);
   Mined mined = base             ? mine_on(*base, input.corpus, options)
                 : traces.empty() ? Mined{forge_models(options.forge)}
                                  : heddle::mine(input.corpus, options);
@@ -90,17 +122,22 @@ int mine(const MineArguments& arguments) {
   if (protocol.empty()) protocol = arguments.reading.class_name;
   if (protocol.empty())
     protocol = arguments.traces[0] == "-" ? "object" : name_for(arguments.traces[0]);
+  FindingList findings = base ? check_rules(*base, protocol, input) : FindingList();
+  if (input.is_sample()) {
+    progress.set("adding the traces outside the sample");
+    add_the_rest(mined, arguments, findings);
+  }
+  explain_deviations(mined, input, findings);
   progress.set("writing the model");
   write_model(mined.model, arguments.outputs);
-  FindingList findings = base ? check_rules(*base, protocol, input) : FindingList();
-  explain_deviations(mined, input, findings);
+
   apply_baseline(findings, arguments.report);
   const int status = report_findings(findings, arguments.report, stdout);
   const std::string source =
-      traces.empty()
-          ? counted(options.forge.models.size(), "model")
-          : fmt::format("{} ({} distinct)", counted(input.corpus.object_count(), "trace"),
-                        with_commas(input.corpus.size()));
+      traces.empty() ? counted(options.forge.models.size(), "model")
+                     : fmt::format("{} ({} distinct{})", counted(input.object_count, "trace"),
+                                   with_commas(input.corpus.size()),
+                                   input.is_sample() ? " in the sample" : "");
   tell(fmt::format("{}: {} from {}", protocol, describe_size(mined.model), source));
   return status;
 }

@@ -7,7 +7,9 @@ namespace heddle {
 /// An automaton with its run over a tree.
 struct Counted {
   Counted(Dfa automaton, const PrefixTree& tree)
-      : dfa(std::move(automaton)), states(run_tree(dfa, tree)), counts(count_symbols(dfa, tree)) {}
+      : dfa(std::move(automaton)),
+        states(run_tree(dfa, tree)),
+        counts(count_symbols(dfa, tree, states)) {}
 
   Dfa dfa;
   std::vector<StateId> states;

@@ -1,6 +1,9 @@
 #include "traces/trace_file.h"
+#include "traces/read.h"
 
 #include <gmock/gmock.h>
+
+#include <set>
 
 #include "support/samples.h"
 #include "support/scratch.h"
@@ -43,6 +46,22 @@ TEST(TraceFile, ErrorsNameTheLine) {
   EXPECT_THAT(error("a\u00A0b"), HasSubstr("no-break space"));
   EXPECT_THAT(error("\x1B[32ma\x1B[0m b"), HasSubstr("colour code"));
   EXPECT_THAT(error("# nothing\n"), HasSubstr("no traces"));
+}
+
+TEST(TraceFile, PastItsBoundTheInputIsTheSameSampleInAnyOrder) {
+  const Scratch scratch;
+  scratch.output_of("seq 100000 120000 | sed 's/./e& /g' >up.traces; tac up.traces >down.traces");
+  std::vector<std::set<std::string>> samples;
+  for (const char* name : {"up.traces", "down.traces"}) {
+    const TraceInput input(std::vector{scratch.path(name)}, {}, 40'000);
+    EXPECT_EQ(input.object_count, 20'001);
+    EXPECT_THAT(input.corpus.distinct_length(),
+                ::testing::AllOf(::testing::Le(40'000), ::testing::Gt(15'000)));
+    samples.emplace_back();
+    for (const TraceId trace : input.corpus.traces())
+      samples.back().insert(format_trace(input.corpus[trace], input.corpus.alphabet));
+  }
+  EXPECT_EQ(samples[0], samples[1]);
 }
 
 }  // namespace
