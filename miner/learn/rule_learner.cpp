@@ -2,6 +2,7 @@
 
 #include <oneapi/tbb/parallel_for.h>
 
+#include <bit>
 #include <cmath>
 
 #include "automata/minimize.h"
@@ -10,6 +11,9 @@
 
 namespace heddle {
 namespace {
+
+/// Evidence, and the rule's position.
+using Ranked = std::pair<double, std::size_t>;
 
 /// The choices at the tree's nodes, as the automaton so far sees them.
 class Expectation {
@@ -25,40 +29,55 @@ class Expectation {
         if (allowed && counts_(state, symbol) <= 0)
           counts_(state, symbol) = expected(state, symbol);
       }
+      totals_.push_back(total(counts_.row(state)));
     }
   }
 
-  /// The gain in log-likelihood from knowing that the rule holds.
-  double evidence_for(const Rule& rule) const {
-    std::vector<std::array<bool, 2>> in_force_after(tree_.symbol_count());
-    for (const EventId event : counts_.events()) {
-      in_force_after[index(event)] = {rule.in_force_after(false, event),
-                                      rule.in_force_after(true, event)};
+  /// Gives each entry the gain in log-likelihood from knowing that its rule holds. Up to 64 rules
+  /// share one pass over the tree, with a bit each.
+  void rank(std::span<Ranked> entries, std::span<const Rule> rules) const {
+    std::vector<std::uint64_t> arms(tree_.symbol_count());
+    std::vector<std::uint64_t> lifts(tree_.symbol_count());
+    std::vector<std::uint64_t> in_force(tree_.size());
+    for (std::size_t bit = 0; bit < entries.size(); ++bit) {
+      const Rule& rule = rules[entries[bit].second];
+      for (const EventId event : rule.after) arms[index(event)] |= std::uint64_t{1} << bit;
+      for (const EventId event : rule.until) lifts[index(event)] |= std::uint64_t{1} << bit;
+      in_force[0] |= std::uint64_t{rule.from_start} << bit;
     }
-    std::vector<std::uint8_t> in_force(tree_.size());
-    std::vector<double> visits(counts_.state_count());
-    in_force[0] = static_cast<std::uint8_t>(rule.from_start);
+    std::vector<double> visits(counts_.state_count() * entries.size());
     for (std::size_t i = 1; i < tree_.size(); ++i) {
       const PrefixTree::Node& node = tree_.nodes[i];
-      const std::uint8_t before = in_force[node.parent];
       if (states_[node.parent] == kNoState) continue;
-      visits[index(states_[node.parent])] += node.weight * static_cast<float>(before);
-      in_force[i] = static_cast<std::uint8_t>(in_force_after[index(node.symbol)][before]);
+      const std::uint64_t before = in_force[node.parent];
+      double* const row = &visits[index(states_[node.parent]) * entries.size()];
+      for (std::uint64_t rest = before; rest != 0; rest &= rest - 1)
+        row[std::countr_zero(rest)] += node.weight;
+      in_force[i] = arms[index(node.symbol)] | (before & ~lifts[index(node.symbol)]);
     }
+    for (std::size_t bit = 0; bit < entries.size(); ++bit)
+      entries[bit].first = evidence_for(rules[entries[bit].second], [&](StateId state) {
+        return visits[index(state) * entries.size() + bit];
+      });
+  }
+
+ private:
+  template <class Visits>
+  double evidence_for(const Rule& rule, Visits visits) const {
     double evidence = 0;
     for (const StateId state : counts_.states()) {
-      if (visits[index(state)] <= 0) continue;
+      if (visits(state) <= 0) continue;
       double barred = rule.bars_end ? counts_(state, counts_.end_symbol()) : 0;
       for (const EventId event : rule.barred) barred += counts_(state, event);
-      evidence -= visits[index(state)] * std::log1p(-barred / total(counts_.row(state)));
+      evidence -= visits(state) * std::log1p(-barred / totals_[index(state)]);
     }
     return evidence;
   }
 
- private:
   const PrefixTree& tree_;
   std::vector<StateId> states_;
   Counts counts_;
+  std::vector<double> totals_;
 };
 
 }  // namespace
@@ -76,10 +95,15 @@ Refined refine_by_rules(Dfa dfa, std::span<const Rule> proposed, const PrefixTre
     const Expectation expectation(refined.dfa, tree);
     std::pair<double, std::size_t> best{0, 0};
     for (std::size_t done = 0; done < ranking.size() && ranking[done].first > best.first;) {
-      const std::size_t stop = std::min(done + kLeaders, ranking.size());
-      tbb::parallel_for(done, stop, [&](std::size_t i) {
-        ranking[i].first = expectation.evidence_for(proposed[ranking[i].second]);
-      });
+      const bool is_first = refined.rules.empty();
+      const std::size_t stop =
+          is_first ? ranking.size() : std::min(done + kLeaders, ranking.size());
+      tbb::parallel_for(
+          tbb::blocked_range(done, stop, is_first ? 64 : kLeaders / 2),
+          [&](const tbb::blocked_range<std::size_t>& part) {
+            expectation.rank(std::span(ranking).subspan(part.begin(), part.size()), proposed);
+          },
+          tbb::simple_partitioner());
       for (; done < stop; ++done) best = std::max(best, ranking[done]);
     }
     if (best.first < least_evidence) break;

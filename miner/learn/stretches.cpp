@@ -79,6 +79,24 @@ class Stretches {
   absl::flat_hash_map<std::tuple<EventId, EventId, EventId>, std::size_t> showings_;
 };
 
+/// A beginning that was seen once gives the search no reason to tell its states apart. So it joins
+/// the rest at its first event from which on it needs no edge of its own.
+void add_only_beginning(TraceView events, Nfa& nfa) {
+  Dfa rest(nfa.event_count);
+  while (rest.size() < nfa.state_count) rest.add_state();
+  for (const Edge& edge : nfa.edges) rest.set_edge(edge.from, edge.event, edge.to);
+  auto state = static_cast<StateId>(nfa.state_count++);
+  nfa.initial = {state};
+  for (std::size_t i = 0; i < events.size(); ++i) {
+    for (const StateId to : rest.states()) {
+      if (rest.run(events.subspan(i + 1), to) != kNoState)
+        return nfa.edges.push_back({state, events[i], to});
+    }
+    nfa.edges.push_back({state, events[i], static_cast<StateId>(nfa.state_count++)});
+    state = nfa.edges.back().to;
+  }
+}
+
 }  // namespace
 
 bool lies_mostly_in_stretches(const Corpus& corpus) {
@@ -99,6 +117,11 @@ Dfa learn_from_stretches(const Corpus& corpus, const std::function<Dfa(const Cor
   // The edges by which a stretch finds its state are no part of the protocol.
   Nfa nfa{learned.size(), corpus.alphabet.size()};
   std::vector<StateId> visited;
+  std::vector<TraceView> beginnings;
+  for (const TraceId trace : corpus.traces()) {
+    if (corpus[trace][0] != kGap) beginnings.push_back(beginning_of(corpus[trace]));
+  }
+  const bool begins_once = beginnings.size() == 1 && beginnings[0].size() > 2 * kSettling;
   for (const TraceId trace : shown.traces()) {
     const Piece piece = first_piece(shown[trace]);
     const bool starts = original[index(piece.events[0])] != kGap;
@@ -106,12 +129,14 @@ Dfa learn_from_stretches(const Corpus& corpus, const std::function<Dfa(const Cor
     StateId state = kStart;
     for (std::size_t i = 0; i < piece.events.size(); ++i) {
       const StateId from = std::exchange(state, learned.next(state, piece.events[i]));
-      if (!starts && i <= std::min(kSettling, piece.events.size() / 2)) continue;
+      if ((!starts || begins_once) && i <= std::min(kSettling, piece.events.size() / 2)) continue;
       nfa.edges.push_back({from, original[index(piece.events[i])], state});
       visited.push_back(from);
     }
     if (piece.ends) nfa.accepting.push_back(state);
   }
+  if (begins_once)
+    add_only_beginning(beginnings[0].first(std::min(beginnings[0].size(), 2 * kContext)), nfa);
   sort_unique(nfa.edges);
   sort_unique(visited);
   if (nfa.initial.empty()) nfa.initial = visited;

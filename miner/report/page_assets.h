@@ -20,6 +20,7 @@ small, dt, summary { color: var(--dim) } dd { margin: 0 } small { white-space: n
 .columns { display: flex; flex-wrap: wrap; gap: 0 32px; align-items: flex-start }
 .columns > div { flex: 1 1 420px; min-width: 0; overflow-wrap: anywhere }
 figure { flex: 0 1 auto; margin: 16px 0 0; max-width: 100%; max-height: 95vh; overflow: auto; cursor: zoom-in }
+@media (min-width: 1100px) { figure:not(.full) { max-width: 58%; position: sticky; top: 0 } }
 figure svg { max-width: 100%; height: auto } figure.full svg { max-width: none } figure.full { cursor: zoom-out }
 svg .graph > polygon, svg .graph > text { display: none } svg text { fill: var(--ink) }
 svg .node path, svg .node ellipse { stroke: var(--line); fill: var(--panel) }

@@ -163,7 +163,7 @@ class Drawing {
     std::string text;
     for (const auto& [to, arrow] : targets) {
       text += fmt::format(
-          "  A{0} [shape=plain, style=\"\", fontsize=10, label=\"from each state with\\n{1}\"];\n  "
+          "  A{0} [shape=plain, style=\"\", fontsize=10, label=\"from each state with\\l{1}\"];\n  "
           "A{0} -> S{0} [class=\"{2}\"];\n",
           index(to), list(kNoState, arrow.first, "→ "), trim(arrow.second));
     }

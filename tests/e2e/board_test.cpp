@@ -49,7 +49,8 @@ class BoardTest : public ProgramTest {
 
 TEST_F(BoardTest, TheLoomIsLearnedOverItsUartAndEachFaultIsCaughtOnTheBoardAndOnTheHost) {
   output_of(
-      "make -s traced.elf PICKS=8000; heddle run -o learned --no-transformer --firmware traced.elf "
+      "make -s traced.elf PICKS=12000; heddle run -o learned --no-transformer --firmware "
+      "traced.elf "
       "-- ./emulate.sh traced.elf; "
       "heddle export learned/loom.json -o monitor.h");
   EXPECT_GE(accuracy("learned/loom.json"), 97);
