@@ -9,6 +9,9 @@
 namespace heddle {
 namespace {
 
+/// A state is named after the event that first leads there, unless another is this much commoner.
+constexpr std::uint64_t kFarCommoner = 20;
+
 /// Empty for a state that no written one stands for.
 std::vector<std::string> written_names(const Model& model, const ShortestPaths& paths) {
   std::vector<std::string> names(model.dfa.size());
@@ -61,7 +64,8 @@ std::vector<std::string> state_names(const Model& model) {
   };
   model.dfa.for_each_edge([&](StateId from, EventId event, StateId to) {
     std::optional<Edge>& best = entrances[index(to)];
-    if (best && from != to && count({from, event, to}) > count(*best)) best = {from, event, to};
+    if (best && from != to && count({from, event, to}) > kFarCommoner * count(*best))
+      best = {from, event, to};
   });
   const auto event_into = [&](StateId state) {
     return std::string_view(model.alphabet.name(entrances[index(state)]->event)).substr(prefix);
@@ -69,9 +73,6 @@ std::vector<std::string> state_names(const Model& model) {
 
   std::vector<std::string> names = written_names(model, paths);
   std::map<std::string, int> uses;
-  for (const StateId state : model.dfa.states()) {
-    if (entrances[index(state)]) ++uses[meaning_of(event_into(state))];
-  }
   Identifiers identifiers(Identifiers::kUnicode);
   for (const StateId state : model.dfa.states()) {
     std::string& name = names[index(state)];
@@ -79,7 +80,7 @@ std::vector<std::string> state_names(const Model& model) {
     if (name.empty()) {
       name = entrance ? meaning_of(event_into(state)) : "new";
       // States that one event leads to differ by what came before it.
-      if (entrance && uses[name] > 1 && entrances[index(entrance->from)])
+      if (entrance && ++uses[name] > 1 && entrances[index(entrance->from)])
         name += fmt::format("_since_{}", call_of(event_into(entrance->from)));
     }
     name = identifiers.make("", name);

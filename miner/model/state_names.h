@@ -5,7 +5,7 @@
 namespace heddle {
 
 /// For each state a distinct word: the one that a spec gave it, or else one for the event that
-/// mostly leads there.
+/// leads there.
 std::vector<std::string> state_names(const Model& model);
 
 }  // namespace heddle

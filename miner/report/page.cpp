@@ -175,7 +175,10 @@ std::string show_section(const Section& section, PageOptions options) {
 std::string to_inline_svg(const Model& model) {
   try {
     const std::string svg = to_svg(model);
-    return svg.substr(svg.find("<svg"));
+    // A large picture scrolls, rather than shrink until it cannot be read.
+    const std::string rest = svg.substr(svg.find("<svg") + 4);
+    return fmt::format("<svg style='min-width: {}px'{}",
+                       std::stoi(rest.substr(rest.find('"') + 1, 9)), rest);
   } catch (const Error& error) {
     return fmt::format("<p>No picture: {}.</p>", escape(error.what()));
   }

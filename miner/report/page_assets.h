@@ -28,6 +28,7 @@ svg .node path[fill=none] { fill: none }
 svg .edge path { stroke: var(--line) } svg .edge polygon { stroke: var(--line); fill: var(--line) }
 svg .lit path, svg .lit polygon { stroke: var(--lit); stroke-width: 2.2 }
 svg .edge.lit polygon { fill: var(--lit) } svg .node.last path:not([fill=none]) { fill: var(--glow) }
+svg.focused .edge:not(.near) { opacity: 0.12 }
 .finding { border-left: 4px solid var(--odd); background: var(--panel); padding: 6px 12px 10px;
   margin: 10px 0; cursor: pointer } .finding b { color: var(--odd) }
 .violation, .leak { border-color: var(--bad) } .violation b, .leak b { color: var(--bad) }
@@ -53,6 +54,13 @@ function chooseFirst() {
 }
 addEventListener('focusin', event => event.target.matches?.('.finding') && choose(event.target));
 addEventListener('click', event => event.target.closest('figure')?.classList.toggle('full'));
+// Pointing at a state shows only its own arrows.
+addEventListener('mouseover', event => {
+  const state = event.target.closest('.node')?.classList[1]?.slice(1), svg = event.target.closest('svg');
+  const own = new RegExp(`^s(${state}_\\d+|\\d+_${state})$`);
+  svg?.classList.toggle('focused', state != null);
+  for (const edge of svg?.querySelectorAll('.edge') ?? []) edge.classList.toggle('near', [...edge.classList].some(name => own.test(name)));
+});
 chooseFirst();
 
 // Only the parts that have changed are replaced, so what the reader has opened stays open.
