@@ -10,6 +10,7 @@
 #include "model/json_format.h"
 #include "model/spec_format.h"
 #include "report/c_monitor.h"
+#include "report/mermaid.h"
 #include "report/page.h"
 #include "report/picture.h"
 #include "report/promela.h"

@@ -1,6 +1,5 @@
 #include "report/picture.h"
 
-#include <absl/strings/ascii.h>
 #include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 #include <sys/mman.h>
@@ -15,6 +14,7 @@
 #include "core/text.h"
 #include "model/dot_format.h"
 #include "model/state_names.h"
+#include "report/arrows.h"
 
 namespace heddle {
 namespace {
@@ -28,15 +28,6 @@ constexpr std::size_t kFewestSharers = 5;
 
 constexpr std::string_view kGained = "\"#1a7f37\"";
 constexpr std::string_view kLost = "\"#cf222e\"";
-
-using Lines = std::map<std::pair<StateId, StateId>, EventSet>;
-
-Lines fold_edges(const Dfa& dfa) {
-  Lines lines;
-  dfa.for_each_edge(
-      [&](StateId from, EventId event, StateId to) { lines[{from, to}].push_back(event); });
-  return lines;
-}
 
 /// Graphviz reads backslashes and entities even inside quotes.
 std::string escape(std::string_view text) {
@@ -105,9 +96,7 @@ class Drawing {
         "  start [shape=point, width=0.12, height=0.12, fillcolor=\"#47618c\"];\n"
         "  start -> S0;\n",
         escape(model_.protocol), is_crowded_ ? 0.15 : 0.4);
-    bool all_may_end = true;
-    for (const StateId state : model_.dfa.states())
-      all_may_end = all_may_end && model_.dfa.accepting(state);
+    const bool all_may_end = may_end_anywhere(model_.dfa);
     for (const StateId state : model_.dfa.states()) {
       text += fmt::format("  S{} [class={}, label=\"{}\\n{}\"{}];\n", index(state),
                           state_class(state), escape(names_[index(state)]), inside(state),
@@ -191,25 +180,14 @@ class Drawing {
   }
 
   const Model& model_;
-  Lines lines_;
-  Lines exits_;  ///< Listed in their states, and drawn once for each target.
+  Arrows lines_;
+  Arrows exits_;  ///< Listed in their states, and drawn once for each target.
   std::vector<std::string> names_;
   std::size_t most_listed_ = SIZE_MAX;
   bool is_crowded_ = false;
   std::map<std::pair<StateId, StateId>, std::set<std::string>> gained_;
   std::map<StateId, std::set<std::string>> lost_;
 };
-
-/// Mermaid reads "#60;" as a character, and most punctuation as its own.
-std::string escape_for_mermaid(std::string_view text) {
-  std::string escaped;
-  for (const char c : text) {
-    const auto byte = static_cast<unsigned char>(c);
-    escaped +=
-        absl::ascii_isalnum(byte) || byte >= 0x80 ? std::string(1, c) : fmt::format("#{};", byte);
-  }
-  return escaped;
-}
 
 Descriptor scratch_file() {
   Descriptor file(memfd_create("heddle-picture", MFD_CLOEXEC));
@@ -249,29 +227,6 @@ std::string render(const std::string& dot) {
           spawn({.command = {"dot", "-Tsvg"}, .input = input.get(), .output = output.get()})) != 0)
     throw Error("Graphviz could not draw the model");
   return read_text(fmt::format("/proc/self/fd/{}", output.get()), kMaxSvgBytes);
-}
-
-std::string to_mermaid(const Model& model) {
-  const std::vector<std::string> names = state_names(model);
-  std::string text = "stateDiagram-v2\n";
-  for (const StateId state : model.dfa.states())
-    text += fmt::format("  state \"{}\" as S{}\n", escape_for_mermaid(names[index(state)]),
-                        index(state));
-  text += "  [*] --> S0\n";
-  for (const auto& [ends, events] : fold_edges(model.dfa)) {
-    std::vector<std::string> labels = model.alphabet.names(events);
-    for (std::string& label : labels) label = escape_for_mermaid(label);
-    text += fmt::format("  S{} --> S{}: {}\n", index(ends.first), index(ends.second),
-                        fmt::join(labels, "<br>"));
-  }
-  std::string ends;
-  std::size_t count = 0;
-  for (const StateId state : model.dfa.states()) {
-    if (!model.dfa.accepting(state)) continue;
-    ends += fmt::format("  S{} --> [*]\n", index(state));
-    ++count;
-  }
-  return count < model.dfa.size() ? text + ends : text;
 }
 
 }  // namespace heddle

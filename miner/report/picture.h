@@ -17,8 +17,6 @@ std::string diff_to_dot(const Model& after, const ModelDiff& changes);
 /// Runs Graphviz's `dot`, which keeps its layouts out of Heddle's start-up.
 std::string render(const std::string& dot);
 
-std::string to_mermaid(const Model& model);
-
 /// The classes that a state and an arrow have in the SVG.
 std::string state_class(StateId state);
 std::string arrow_class(StateId from, StateId to);

@@ -8,6 +8,7 @@
 #include "core/signals.h"
 #include "service/fleet/fleet_supply.h"
 #include "service/http.h"
+#include "service/local_supply.h"
 
 namespace heddle {
 namespace {

@@ -33,20 +33,6 @@ class Supply {
   virtual void store(Registry::Protocol& protocol, const Student& student) = 0;
 };
 
-/// The programs of this machine, and the daemon's own state.
-class LocalSupply final : public Supply {
- public:
-  LocalSupply(Database& database, Registry& registry);
-
-  void gather(Desks& desks) override;
-  void store(Registry::Protocol& protocol, const Student& student) override;
-
- private:
-  Database& database_;
-  Registry& registry_;
-  Desks stored_;
-};
-
 /// The thread that mines every protocol in turn, the most urgent first, below everyone's priority.
 class Mining {
  public:

@@ -20,7 +20,7 @@ bool is_skipped(std::string_view line) { return trim(line).empty() || trim(line)
 
 }  // namespace
 
-bool looks_like_abbadingo(std::string_view lines) {
+bool looks_like_abbadingo(std::string_view lines, bool is_likely) {
   bool has_header = false;
   for (const absl::string_view piece : absl::StrSplit(to_absl(lines), '\n')) {
     const std::string_view line(piece.data(), piece.size());
@@ -30,7 +30,7 @@ bool looks_like_abbadingo(std::string_view lines) {
       return words.size() >= 2 &&
              (count_in(words[1]) == words.size() - 2 ||
               (line.end() == lines.end() && count_in(words[1]) > words.size()));
-    if (!is_header(words)) return false;
+    if (!is_header(words) || is_likely) return is_header(words);
     has_header = true;
   }
   return false;

@@ -6,8 +6,8 @@
 
 namespace heddle {
 
-/// Whether these lines begin as such a file does.
-bool looks_like_abbadingo(std::string_view lines);
+/// Whether these lines begin as such a file does. Where that `is_likely`, the header is enough.
+bool looks_like_abbadingo(std::string_view lines, bool is_likely);
 
 /// "TRACES SYMBOLS", and then "LABEL LENGTH SYMBOL..." for each trace. Where both the labels 0 and
 /// 1 occur, 0 marks a counterexample, which is left out.

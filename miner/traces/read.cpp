@@ -27,9 +27,9 @@ std::string_view format_for(LineReader& reader, const ReadOptions& options) {
     return known->second;
   const std::string_view head = reader.peek();
   if (trim(head).starts_with('{') && trim(trim(head).substr(1)).starts_with('"')) return "jsonl";
-  return looks_like_abbadingo(head)        ? "abbadingo"
-         : has_table_header(head, options) ? "csv"
-                                           : "traces";
+  return looks_like_abbadingo(head, format_of(reader.where().file) == ".dat") ? "abbadingo"
+         : has_table_header(head, options)                                    ? "csv"
+                                                                              : "traces";
 }
 
 void read_all(std::span<const std::string> paths, const ReadOptions& options,

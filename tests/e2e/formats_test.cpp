@@ -98,6 +98,7 @@ TEST_F(Formats, BadRowsNameTheirLine) {
         {"a.jsonl", "{\"object\": 1, \"event\": \"a\"}\n{\"object\": 1, \"ev",
          "a.jsonl:2: error: expected one JSON object"},
         {"a.dat", "3 2\n1 1 a\n1 2 b\n", "a.dat:3: error: expected a label, a length"},
+        {"a.dat", "1 2\n1 2 b\n", "a.dat:2: error: expected a label, a length"},
         {"a.dat", "3 2\n1 1 a\n", "a.dat:2: error: the file ends after 1 of 3"}}) {
     write(name, text);
     const Outcome outcome = run(kMine + name + " -o bad.json");
