@@ -16,7 +16,7 @@ static void move(int ticks) { moving = ticks + (int)below(2); }
 void power_on(void) { running = false; }
 void drive_home(void) { running = homing = true, move(20); }
 void pick_find(void) { running = homing = true, move(20); }
-void drive_start(void) { running = true; }
+void drive_start(void) { running = true, warp_broken = warp_broken || below(80) == 0; }
 void drive_stop(const struct stop* stop) {
   running = stopping = false;
   guard_wanted = stop->cause != BY_OPERATOR;

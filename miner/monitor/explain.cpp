@@ -119,7 +119,8 @@ Finding explain_lateness(const Monitor& monitor, TraceView trace, const Fault& f
                          const OriginOf& origin) {
   const Deadline& deadline = monitor.model().deadlines[*fault.deadline];
   std::size_t start = fault.position;
-  for (std::size_t at = start; at-- > 0 && trace[at] != kGap;) {
+  for (std::size_t at = start; at > 0 && trace[at - 1] != kGap;) {
+    --at;
     const std::string& name = monitor.alphabet().name(trace[at]);
     if (deadline.starts_at(name)) start = at;
     if (deadline.is_met_by(name) || start == at) break;

@@ -45,9 +45,10 @@ void Timekeeper::advance(const Monitor& monitor, TraceView trace, Times times, s
     const bool is_fault = fault < of_order && faults[fault].position == offset + i;
     if (is_fault || trace[i] == kGap) {
       armed = 0;
-      if (is_fault && faults[fault++].object_was_finished &&
-          faults[fault - 1].kind == FindingKind::kViolation)
+      if (is_fault && faults[fault].object_was_finished &&
+          faults[fault].kind == FindingKind::kViolation)
         break;
+      fault += is_fault ? 1 : 0;
       continue;
     }
     const auto [starts, meets] = effects_[index(trace[i])];

@@ -84,10 +84,9 @@ Versions::Snapshot Versions::snapshot() const {
     return database_.run(query, {track_.service.name, track_.protocol});
   };
   Snapshot snapshot{.accepted = track_.standards()->accepted};
-  for (Database::Row& row :
+  for (const Database::Row& row :
        rows("SELECT version, origin, made_at, model FROM models" OF_TRACK "ORDER BY version"))
-    snapshot.models.push_back(
-        {{std::stoll(row[0]), row[1], std::stoll(row[2])}, std::move(row[3])});
+    snapshot.models.push_back({{std::stoll(row[0]), row[1], std::stoll(row[2])}, row[3]});
   for (const Database::Row& row : rows("SELECT version FROM promotions" OF_TRACK "ORDER BY id"))
     snapshot.promotions.push_back(std::stoll(row[0]));
   return snapshot;

@@ -129,7 +129,8 @@ void read_table(LineReader& reader, const ReadOptions& options, const TraceSink&
   while (auto line = reader.next()) {
     where.line = reader.where().line;
     for (std::size_t bytes = 0; !parser.parse(*line); bytes += line->size() + 1) {
-      if (!(line = reader.next()) || bytes > kMostRowBytes)
+      line = reader.next();
+      if (!line || bytes > kMostRowBytes)
         throw Error(where, "a quote opens here and does not close");
     }
     std::span<const std::string> cells = parser.cells();

@@ -160,10 +160,9 @@ board() {
   heddle run -o learned --firmware traced.elf -- ./emulate.sh traced.elf
   heddle eval learned/loom.json intended.spec
   heddle export learned/loom.json -o monitor.h
-  make -s enforced.elf traced.elf PICKS="${PICKS:-1000000}" SEED=2
-  ./emulate.sh enforced.elf && echo "the monitor raised nothing" &
-  heddle run -o checked --check learned/loom.json --firmware traced.elf -- ./emulate.sh traced.elf
-  wait $!
+  make -s enforced.elf host PICKS="${PICKS:-1000000}" SEED=2
+  heddle run -o checked --miner merge --check learned/loom.json -- ./host
+  ./emulate.sh enforced.elf && echo "the monitor raised nothing"
 }
 
 if (($# == 0)); then set -- calls drain mine classes commands board; fi
