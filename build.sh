@@ -71,7 +71,8 @@ lint() {
   configure
   git ls-files -z '*.cpp' '*.h' '*.c' | xargs -0 clang-format-19 --dry-run --Werror
   git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck
-  git ls-files -z '*.cpp' | xargs -0 -n 1 -P "$(nproc)" clang-tidy-19 -p build --quiet 2>&1 |
+  git ls-files -z '*.cpp' | xargs -0 -n 1 -P "$(nproc)" \
+    clang-tidy-19 -p build --quiet --extra-arg=-isystem"$PWD/runtime/include" 2>&1 |
     sed '/^[0-9]* warnings\{0,1\} generated\.$/d'
 }
 
