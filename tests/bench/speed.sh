@@ -21,7 +21,8 @@ measure() {
 }
 seconds() { for _ in 1 2 3 4 5; do measure "$@"; done | median; }
 row() { awk -v what="$1" -v base="${3:-0}" '{ printf "%-52s %8.3f s", what, $1; if ($2) printf " %6d MB", $2; if (base) printf " %8.1fx", $1 / base; print "" }' <<<"$2"; }
-abbadingo() { sed 's/<START>//; s/<END>//' | awk '{ print 1, NF, $0 }' >body && echo "$(wc -l <body) 200" && cat body; }
+# FlexFringe would read an outcome as an attribute.
+abbadingo() { sed 's/<START>//; s/<END>//; y/:/_/' | awk '{ $1 = $1; print 1, NF, $0 }' >body && echo "$(wc -l <body) 200" && cat body; }
 flexfringe() { measure "$FLEXFRINGE" --ini "$FLEXFRINGE_INI" --confidence_bound 1e-5 --parentsizethreshold 25 "$1"; }
 
 calls() {
@@ -112,7 +113,7 @@ classes() {
   row "Socket, six templates" "$(seconds heddle rules "$socket" -f 'G(x -> XF y)' -f 'G(x -> XG !y)' -f '!x W y' -f 'G(x -> X y)' -f 'G(x -> X !y)' -f '!x & G(X x -> y)')"
   if [[ -v TEXADA ]]; then
     sed 's/<START> //; s/<END>/--/' "$socket" | tr ' ' '\n' >socket.txt
-    row "Socket, Texada, one template" "$(seconds "$TEXADA" -m -f 'G(x -> XF y)' socket.txt)"
+    row "Socket, Texada, one template" "$(seconds "$TEXADA" -l -f 'G(x -> XF y)' socket.txt)"
   fi
 }
 
