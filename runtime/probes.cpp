@@ -328,8 +328,8 @@ std::uint64_t heddle_enter_v2(wire::Module* module, std::uint64_t call, std::uin
   const std::uint32_t first_site = module->first_site.load(std::memory_order_acquire);
   Ring* const ring = own_ring();
   if (ring == nullptr || (ring->busy.load(kRelaxed) | ring->depth.load(kRelaxed)) != 0 ||
-      first_site == wire::kUnregistered || first_site == wire::kOff || !has_room(*ring) ||
-      needs_care(*ring)) [[unlikely]] {
+      first_site == wire::kUnregistered || first_site == wire::kOff ||
+      (!has_one_thread() && !has_room(*ring)) || needs_care(*ring)) [[unlikely]] {
     return enter_in_general(*module, call, object, traits, frame);
   }
   mark_busy(*ring, frame);

@@ -1,5 +1,7 @@
 #include "engine/supervisor.h"
 
+#include <malloc.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
@@ -14,6 +16,21 @@ using Clock = std::chrono::steady_clock;
 /// How long an untraced process that outlives the command is given to start a traced one. It may
 /// be a build server that never ends.
 constexpr std::chrono::seconds kGrace{2};
+
+/// While a recording grows, page faults would otherwise make the program wait.
+void grow_heap_by_huge_pages() {
+  constexpr int kReserved = 256 << 20;
+  constexpr int kUsualPad = 128 << 10;
+  constexpr std::size_t kPage = 4096;
+  char* const before = static_cast<char*>(sbrk(0));
+  mallopt(M_TRIM_THRESHOLD, 2 * kReserved);
+  mallopt(M_TOP_PAD, kReserved);
+  std::vector<std::vector<char>> blocks;
+  while (sbrk(0) == before && blocks.size() < 16) blocks.emplace_back(kUsualPad / 2);
+  mallopt(M_TOP_PAD, kUsualPad);
+  char* const first = before - reinterpret_cast<std::uintptr_t>(before) % kPage;
+  madvise(first, static_cast<std::size_t>(static_cast<char*>(sbrk(0)) - first), MADV_HUGEPAGE);
+}
 
 /// Returns whether any child is left.
 bool reap_children(pid_t command, std::optional<int>& command_status) {
@@ -41,6 +58,7 @@ RunResult supervise(const std::vector<std::string>& command, const std::shared_p
                              .environment = listener.environment(),
                              .signal_mask = &signals.original_mask()});
   allow_many_descriptors();
+  grow_heap_by_huge_pages();
 
   std::optional<int> status;
   bool has_children = true;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <utility>
 
 #include "automata/ltl_evaluator.h"
 #include "core/sort_unique.h"
@@ -23,6 +24,20 @@ struct Tally {
   std::uint32_t tests = 0;
   std::uint32_t failures = 0;
 };
+
+struct Total {
+  std::uint64_t tests = 0;
+  std::uint64_t failures = 0;
+
+  template <class Part>
+  void add(const Part& part, std::uint64_t times) {
+    tests += part.tests * times;
+    failures += part.failures * times;
+  }
+};
+
+/// Where an event occurs: the trace's number above its position.
+using Place = std::uint64_t;
 
 /// Adds the tests that `node` is put to at one position. `each` gets those under a G.
 void count_tests(const ltl::Formula& formula, std::size_t node, const ltl::Truths& truths,
@@ -52,6 +67,27 @@ struct Checker {
   ltl::BackwardAutomaton automaton;
   std::vector<Tally> at_start;
   std::vector<Tally> at_each;
+
+  /// Reads `count` times the letter of that column. Repeats of one letter soon change no state.
+  void read(StateId& state, EventId column, std::size_t count, Total& total) const {
+    for (; count > 0; --count) {
+      const StateId before = std::exchange(state, automaton.dfa.next(state, column));
+      total.add(at_each[index(state)], state == before ? count : 1);
+      if (state == before) return;
+    }
+  }
+
+  /// Before the first letter is read: the run of no event is a test only where it fails.
+  Total at_end() const { return {at_each[0].failures, at_each[0].failures}; }
+
+  /// Of a trace with none of the formula's events, whose letter is the first.
+  Total of_unconcerned(std::size_t length) const {
+    Total total = at_end();
+    StateId state = kStart;
+    read(state, EventId{}, length, total);
+    total.add(at_start[index(state)], 1);
+    return total;
+  }
 };
 
 class TemplateMiner {
@@ -60,7 +96,8 @@ class TemplateMiner {
       : formula_(formula),
         corpus_(corpus),
         options_(options),
-        fixed_letters_(corpus.alphabet.size()) {
+        fixed_letters_(corpus.alphabet.size()),
+        places_(corpus.alphabet.size()) {
     for (std::size_t atom = 0; atom < formula.atoms.size(); ++atom) {
       const auto& [name, is_quoted] = formula.atoms[atom];
       if (is_quoted || std::ranges::count(options.fixed_events, name) > 0) {
@@ -73,9 +110,13 @@ class TemplateMiner {
     const Alphabet sorted = corpus.alphabet.sorted();
     for (const std::string& name : sorted.names()) events_.push_back(*corpus.alphabet.find(name));
     for (const TraceId trace : corpus.traces()) {
-      if (first_piece(corpus[trace]).ends) whole_.push_back(trace);
+      if (!first_piece(corpus[trace]).ends) continue;
+      objects_by_length_[corpus[trace].size()] += corpus.objects(trace);
+      for (Place place = Place{index(trace)} << 32; const EventId event : corpus[trace])
+        places_[index(event)].push_back(place++);
     }
-    if (whole_.empty()) throw Error("every trace has a gap, and a formula needs whole ones");
+    if (objects_by_length_.empty())
+      throw Error("every trace has a gap, and a formula needs whole ones");
   }
 
   std::vector<Instance> run() const {
@@ -125,6 +166,49 @@ class TemplateMiner {
     return events;
   }
 
+  struct Cursor {
+    std::span<const Place> places;
+    EventId column;
+  };
+
+  /// Visits only where the formula's events occur, from the last on. Gives up at a failure, if none
+  /// is allowed.
+  std::optional<Total> count(const Checker& checker, std::vector<Cursor>& cursors) const {
+    const auto latest = [&] {
+      Cursor* best = nullptr;
+      for (Cursor& cursor : cursors) {
+        if (!cursor.places.empty() &&
+            (best == nullptr || cursor.places.back() > best->places.back()))
+          best = &cursor;
+      }
+      return best;
+    };
+    Total all;
+    for (Cursor* cursor = latest(); cursor != nullptr;) {
+      const auto trace = static_cast<TraceId>(cursor->places.back() >> 32);
+      const std::size_t length = corpus_[trace].size();
+      Total own = checker.at_end();
+      StateId state = kStart;
+      std::size_t left = length;
+      for (; cursor != nullptr && cursor->places.back() >> 32 == index(trace); cursor = latest()) {
+        const auto position = static_cast<std::uint32_t>(cursor->places.back());
+        cursor->places = cursor->places.first(cursor->places.size() - 1);
+        checker.read(state, EventId{}, std::exchange(left, position) - position - 1, own);
+        checker.read(state, cursor->column, 1, own);
+        if (own.failures > 0 && options_.min_confidence >= 1) return std::nullopt;
+      }
+      checker.read(state, EventId{}, left, own);
+      own.add(checker.at_start[index(state)], 1);
+      if (own.failures > 0 && options_.min_confidence >= 1) return std::nullopt;
+      // It is counted among the unconcerned below, so that is taken off; unsigned sums wrap.
+      all.add(own, corpus_.objects(trace));
+      all.add(checker.of_unconcerned(length), -corpus_.objects(trace));
+    }
+    for (const auto& [length, objects] : objects_by_length_)
+      all.add(checker.of_unconcerned(length), objects);
+    return all;
+  }
+
   std::optional<Instance> check(const Trace& bound, Checkers& checkers) const {
     std::vector<Letter> letters = fixed_letters_;
     for (std::size_t i = 0; i < bound.size(); ++i) {
@@ -132,32 +216,19 @@ class TemplateMiner {
       letters[index(bound[i])] |= Letter{1} << variables_[i];
     }
     std::vector<Letter> distinct = letters;
+    distinct.push_back(0);
     sort_unique(distinct);
-    std::vector<EventId> columns;
-    columns.reserve(letters.size());
-    for (const Letter letter : letters)
-      columns.push_back(
-          static_cast<EventId>(std::ranges::lower_bound(distinct, letter) - distinct.begin()));
     const Checker& checker = checkers.try_emplace(distinct, formula_, distinct).first->second;
-
-    Instance instance;
-    for (const TraceId trace : whole_) {
-      const TraceView events = corpus_[trace];
-      StateId state = kStart;
-      // The run of no event is a test only where it fails.
-      std::uint64_t failures = checker.at_each[0].failures;
-      std::uint64_t tests = failures;
-      for (std::size_t i = events.size(); i-- > 0;) {
-        state = checker.automaton.dfa.next(state, columns[index(events[i])]);
-        tests += checker.at_each[index(state)].tests;
-        failures += checker.at_each[index(state)].failures;
-      }
-      tests += checker.at_start[index(state)].tests;
-      failures += checker.at_start[index(state)].failures;
-      if (failures > 0 && options_.min_confidence >= 1) return std::nullopt;
-      instance.potential += tests * corpus_.objects(trace);
-      instance.support += (tests - failures) * corpus_.objects(trace);
+    std::vector<Cursor> cursors;
+    for (std::size_t event = 0; event < letters.size(); ++event) {
+      if (letters[event] != 0)
+        cursors.push_back({places_[event],
+                           static_cast<EventId>(std::ranges::lower_bound(distinct, letters[event]) -
+                                                distinct.begin())});
     }
+    const std::optional<Total> total = count(checker, cursors);
+    if (!total) return std::nullopt;
+    Instance instance{.support = total->tests - total->failures, .potential = total->tests};
     if (instance.support < options_.min_support || instance.confidence() < options_.min_confidence)
       return std::nullopt;
     describe(bound, instance);
@@ -181,9 +252,10 @@ class TemplateMiner {
   const Corpus& corpus_;
   const TemplateOptions& options_;
   std::vector<Letter> fixed_letters_;
+  std::vector<std::vector<Place>> places_;  ///< By event, in the traces without a gap.
+  std::map<std::size_t, std::uint64_t> objects_by_length_;
   std::vector<std::size_t> variables_;
   std::vector<EventId> events_;  ///< By name.
-  std::vector<TraceId> whole_;
 };
 
 }  // namespace
