@@ -2,6 +2,7 @@
 
 #include <absl/strings/ascii.h>
 #include <poll.h>
+#include <sched.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 
@@ -20,6 +21,17 @@ constexpr std::size_t kWorthwhileBatch = 8192;
 constexpr auto kShortestPause = 20us;
 constexpr auto kLongestPause = 2000us;
 constexpr auto kPauseAlone = 50ms;
+constexpr unsigned kStallsToMove = 8;
+
+/// Moves this thread to another of its processors, if it has one.
+void change_processor() {
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+  cpu_set_t others = allowed;
+  CPU_CLR(sched_getcpu(), &others);
+  if (sched_setaffinity(0, sizeof others, &others) == 0)
+    sched_setaffinity(0, sizeof allowed, &allowed);
+}
 
 /// The program may send any bytes.
 std::string service_of(const wire::Hello& hello) {
@@ -46,6 +58,12 @@ void Collector::poll(int wake_on, bool may_sleep) {
     attached.process->finish(Parting::kLetGo);
     return true;
   });
+  // The kernel may keep a writer and its reader on one processor while another idles. The writer
+  // then adds nothing for as long as it is read.
+  if (taken >= kWorthwhileBatch / 4 && attached_.size() == 1) {
+    stalls_ = attached_.front().process->has_written_since() ? 0 : stalls_ + 1;
+    if (stalls_ % kStallsToMove == kStallsToMove - 1) change_processor();
+  }
   pause_ = std::clamp(taken < kWorthwhileBatch / 4 ? 2 * pause_ : pause_ / 8, kShortestPause,
                       kLongestPause);
   wait(wake_on, taken >= kWorthwhileBatch || !may_sleep ? 0us

@@ -47,6 +47,7 @@ class Collector {
   SinkFor sink_for_;
   std::list<Attached> attached_;
   std::chrono::microseconds pause_{0};
+  unsigned stalls_ = 0;
 };
 
 /// Each traced process costs two descriptors.

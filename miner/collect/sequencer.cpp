@@ -40,6 +40,13 @@ void Sequencer::read_tails() {
   }
 }
 
+bool Sequencer::has_grown() const {
+  for (std::size_t ring = 0; ring < cursors_.size(); ++ring) {
+    if (file_.ring(ring).tail.load(std::memory_order_relaxed) != cursors_[ring].tail) return true;
+  }
+  return false;
+}
+
 bool Sequencer::any_ring_busy() {
   const std::size_t count = file_.update_rings();
   for (std::size_t ring = 0; ring < count; ++ring) {

@@ -37,6 +37,9 @@ class Sequencer {
   /// Delivers all that is left after the writers have died, and reports the losses at the end.
   void finish(RecordSink& sink);
 
+  /// Whether records have come since the last drain began.
+  bool has_grown() const;
+
   /// Numbers that were taken and never delivered in their turn.
   std::uint64_t take_missing() { return std::exchange(missing_, 0); }
 

@@ -26,6 +26,7 @@ class TracedProcess {
   bool accept() { return file_.accept(); }
   /// Returns how many records it took.
   std::size_t drain();
+  bool has_written_since() const { return sequencer_.has_grown(); }
   void flush(bool revisit);
   /// Whether it is damaged, or samples otherwise than its sink now wants.
   bool should_start_over() const { return is_damaged_ || sampling_ != sink_->sampling(); }
