@@ -45,6 +45,8 @@ calls() {
     local arguments=("$threads" $((5000000 / threads)))
     rm -f ./*.ns
     for _ in 1 2 3 4 5; do
+      # The last round's files would otherwise be written out during this one.
+      sync
       ./plain "${arguments[@]}" >>plain.ns
       ./traced "${arguments[@]}" >>off.ns
       heddle run -o run --miner ktails -- ./traced "${arguments[@]}" >>heddle.ns 2>log
