@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/alphabet.h"
+#include "core/json.h"
 #include "core/text.h"
 #include "runtime/names.h"
 
@@ -61,7 +62,7 @@ ProtocolId Catalog::add_protocol(const std::string& name) {
 }
 
 std::vector<SiteId> Catalog::parse_module(std::string_view line) {
-  const Json module = Json::parse(line);
+  const Json module = parse_json(line, {});
   std::vector<ProtocolId> protocols;
   for (const Json& entry : module.at("protocols")) {
     protocols.push_back(add_protocol(entry.at("name").get<std::string>()));

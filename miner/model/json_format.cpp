@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "core/json.h"
 #include "rules/formulas.h"
 #include "rules/sentence.h"
 
@@ -14,7 +15,6 @@ using OrderedJson = nlohmann::ordered_json;
 
 constexpr std::string_view kFormat = "heddle-model";
 constexpr int kVersion = 1;
-constexpr int kMaxNesting = 16;
 
 OrderedJson write_state(const Model& model, StateId state) {
   const Evidence* const evidence = model.evidence ? &*model.evidence : nullptr;
@@ -180,13 +180,8 @@ std::string to_json(const Model& model) {
 std::string rules_to_json(const Model& model) { return dump(write_rules(model)); }
 
 Model parse_json_model(std::string_view text, const std::string& file) {
-  const auto limit_nesting = [&](int depth, Json::parse_event_t, Json&) {
-    if (depth > kMaxNesting)
-      throw Error(Location{file}, "the JSON nests more than {} deep", kMaxNesting);
-    return true;
-  };
   try {
-    return ModelParser(file).parse(Json::parse(text, limit_nesting));
+    return ModelParser(file).parse(parse_json(text, {file}));
   } catch (const Json::parse_error& error) {
     const std::string_view before =
         text.substr(0, std::min(error.byte, text.size()) - (text.empty() ? 0 : 1));

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/ids.h"
+#include "core/json.h"
 #include "core/line_reader.h"
 #include "core/output_file.h"
 #include "core/text.h"
@@ -63,7 +64,7 @@ std::string to_json_line(const Finding& finding, std::optional<std::int64_t> id)
 Finding parse_finding(std::string_view line, const Location& where) {
   using Json = nlohmann::json;
   try {
-    const Json json = Json::parse(line);
+    const Json json = parse_json(line, where);
     const auto* const kind =
         std::ranges::find(kFindingKindNames, json.at("kind").get<std::string>());
     if (kind == kFindingKindNames.end())

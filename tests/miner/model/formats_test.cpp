@@ -91,5 +91,10 @@ TEST(Picture, NamesStayText) {
   EXPECT_THAT(svg, HasSubstr("&quot;&lt;i&gt;"));
 }
 
+TEST(JsonModel, ANumberThatFitsNoIntegerIsRefused) {
+  EXPECT_EQ(error_from([] { parse_json_model(R"({"version": 1e71})", "m"); }),
+            "m: error: the number 1e+71 is out of range");
+}
+
 }  // namespace
 }  // namespace heddle::testing
