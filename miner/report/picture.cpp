@@ -23,6 +23,9 @@ namespace {
 constexpr std::size_t kMaxDrawnEdges = 1500;
 constexpr std::size_t kMaxSvgBytes = std::size_t{256} << 20;
 
+/// More arrows are drawn straight, since ranking and routing them would take minutes.
+constexpr std::size_t kMostRoutedArrows = 250;
+
 /// From this many states on, the same arrow is drawn once.
 constexpr std::size_t kFewestSharers = 5;
 
@@ -89,13 +92,16 @@ class Drawing {
     std::string text = fmt::format(
         "digraph protocol {{\n"
         "  graph [label=\"{}\", labelloc=t, fontname=\"Helvetica-Bold\", nodesep={}, "
-        "ranksep=0.3];\n"
+        "ranksep=0.3{}];\n"
         "  node [shape=box, style=\"rounded,filled\", fillcolor=\"#eef3fb\", color=\"#47618c\", "
         "fontname=Helvetica, fontsize=11, height=0.3];\n"
         "  edge [color=\"#47618c\", fontname=Helvetica, fontsize=10, arrowsize=0.8];\n"
         "  start [shape=point, width=0.12, height=0.12, fillcolor=\"#47618c\"];\n"
         "  start -> S0;\n",
-        escape(model_.protocol), is_crowded_ ? 0.15 : 0.4);
+        escape(model_.protocol), is_crowded_ ? 0.15 : 0.4,
+        is_crowded_ && lines_.size() > kMostRoutedArrows
+            ? ", layout=neato, overlap=false, sep=\"+30\""
+            : "");
     const bool all_may_end = may_end_anywhere(model_.dfa);
     for (const StateId state : model_.dfa.states()) {
       text += fmt::format("  S{} [class={}, label=\"{}\\n{}\"{}];\n", index(state),
