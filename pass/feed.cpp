@@ -1,8 +1,5 @@
 #include "pass/feed.h"
 
-#include <llvm/Support/JSON.h>
-
-#include "core/line_reader.h"
 #include "core/text.h"
 #include "pass/catalog.h"
 #include "runtime/names.h"
@@ -24,31 +21,14 @@ llvm::Value* emit_is_named(llvm::IRBuilder<>& builder, llvm::Value* code, const 
 
 }  // namespace
 
-Feed::Feed(const std::string& header) : header_(header) {
-  LineReader reader(header);
-  std::string_view line = reader.next().value_or("");
-  const std::string_view mark = wire::kMonitorMark;
-  line = line.starts_with(mark) ? line.substr(mark.size(), line.rfind("*/") - mark.size()) : "";
-  llvm::json::Value json = llvm::expectedToOptional(llvm::json::parse(line)).value_or(nullptr);
-  llvm::json::Path::Root root;
-  llvm::json::ObjectMapper fields(json, root);
-  std::map<std::string, std::string> hashes;
-  if (!fields || !fields.map("protocol", protocol_) || !fields.map("prefix", prefix_) ||
-      !fields.map("events", events_) || !fields.map("hashes", hashes) ||
-      !fields.map("deadlines", has_deadlines_) || events_.empty()) {
-    throw Error(reader.where(), "this is not a monitor as this 'heddle export' writes it");
-  }
-  hashes_.insert(hashes.begin(), hashes.end());
-}
-
 std::string Feed::symbol(std::string_view part) const {
-  return fmt::format("{}_{}", prefix_, part);
+  return fmt::format("{}_{}", head_.prefix, part);
 }
 
 void Feed::check(const api::Protocol& protocol) const {
   using api::Role;
   for (const auto& [call, hash] : hashes_of(protocol)) {
-    if (const auto own = hashes_.find(call); own != hashes_.end() && own->second != hash)
+    if (const auto own = head_.hashes.find(call); own != head_.hashes.end() && own->second != hash)
       throw Error(protocol.where, "{} was described otherwise for {}; learn the model again", call,
                   header_);
   }
@@ -58,18 +38,18 @@ void Feed::check(const api::Protocol& protocol) const {
                   "a monitor follows only the roles create, destroy, lock and unlock, without "
                   "'again' or 'offset'");
   }
-  if (has_deadlines_ && !protocol.clock)
+  if (head_.has_deadlines && !protocol.clock)
     throw Error(protocol.where, "{} has deadlines, so '{}' needs a 'clock'", header_,
                 protocol.name);
 }
 
 llvm::Value* Feed::emit_event(llvm::IRBuilder<>& builder, const api::Call& call, llvm::Value* label,
                               llvm::Value* outcome) const {
-  llvm::Value* chosen = builder.getInt32(static_cast<std::uint32_t>(events_.size() - 1));
+  llvm::Value* chosen = builder.getInt32(static_cast<std::uint32_t>(head_.events.size() - 1));
   // The function, then the call, then the event: the most exact name wins.
   for (const int exactness : {0, 1, 2, 3}) {
-    for (std::uint32_t number = 0; number < events_.size(); ++number) {
-      const std::string_view name = events_[number];
+    for (std::uint32_t number = 0; number < head_.events.size(); ++number) {
+      const std::string_view name = head_.events[number];
       const std::string_view with_label = call_of(name);
       const bool has_label = with_label != call.event;
       const bool has_outcome = with_label != name;

@@ -2,17 +2,18 @@
 
 #include <llvm/IR/IRBuilder.h>
 
-#include "core/alphabet.h"
+#include "api/monitor_head.h"
 #include "pass/plan.h"
 
 namespace heddle::pass {
 
-/// A generated monitor, as its header's first comment describes it.
+/// Turns calls into the events of a generated monitor.
 class Feed {
  public:
-  explicit Feed(const std::string& header);
+  explicit Feed(const std::string& header)
+      : header_(header), head_(api::read_monitor_head(header)) {}
 
-  const std::string& protocol() const { return protocol_; }
+  const std::string& protocol() const { return head_.protocol; }
 
   /// The name of one of its functions. It changes with the events, so a stale object cannot link.
   std::string symbol(std::string_view part) const;
@@ -26,11 +27,7 @@ class Feed {
 
  private:
   std::string header_;
-  std::string protocol_;
-  std::string prefix_;
-  std::vector<std::string> events_;  ///< The last stands for all others.
-  CallHashes hashes_;
-  bool has_deadlines_;
+  api::MonitorHead head_;
 };
 
 }  // namespace heddle::pass

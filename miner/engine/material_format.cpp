@@ -30,9 +30,7 @@ std::vector<Item> unpack(const Json& json) {
 
 std::string to_bytes(Json json) {
   json["version"] = kVersion;
-  std::string bytes;
-  Json::to_cbor(json, bytes);
-  return bytes;
+  return to_cbor(json);
 }
 
 template <class Read>

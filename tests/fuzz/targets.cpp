@@ -6,18 +6,26 @@
 #include <cstring>
 #include <functional>
 #include <map>
+#include <nlohmann/json.hpp>
 
+#include "api/flag.h"
+#include "api/monitor_head.h"
 #include "api/parser.h"
 #include "collect/board.h"
+#include "collect/firmware.h"
+#include "core/cbor.h"
 #include "core/descriptor.h"
 #include "engine/material_format.h"
 #include "engine/recording.h"
+#include "engine/test_part.h"
 #include "model/dot_format.h"
 #include "model/fsm_format.h"
 #include "model/json_format.h"
 #include "model/spec_format.h"
 #include "report/baseline.h"
 #include "report/findings.h"
+#include "service/fleet/envelope.h"
+#include "service/fleet/messages.h"
 #include "traces/read.h"
 
 namespace heddle {
@@ -76,6 +84,17 @@ Target any_of(const std::vector<Target>& targets) {
   };
 }
 
+/// Packed here, since a changed byte of a packed message only fails its checksum.
+void read_fleet_message(const std::string& bytes) {
+  std::string packed;
+  try {
+    packed = pack(parse_cbor(bytes));
+  } catch (const nlohmann::json::exception&) {
+    return;
+  }
+  any_of({decode_batch, decode_study, decode_pieces, decode_head, decode_model})(packed);
+}
+
 const Target& chosen_target() {
   static const std::map<std::string, Target> kTargets{
       {"traces", any_of({reading("")})},
@@ -91,6 +110,11 @@ const Target& chosen_target() {
       {"dot", any_of({[](const std::string& bytes) { parse_dot_model(bytes, ""); }})},
       {"description",
        any_of({[](const std::string& bytes) { api::parse_description(bytes, ""); }})},
+      {"monitor", any_of({[](const std::string& bytes) { api::read_monitor_head(as_file(bytes)); },
+                          api::path_from_flag})},
+      {"firmware", any_of({[](const std::string& bytes) { read_firmware(as_file(bytes)); }})},
+      {"part", any_of({[](const std::string& bytes) { read_part(as_file(bytes)); }})},
+      {"fleet", any_of({names_in, decode_batch, read_fleet_message})},
       {"findings", any_of({[](const std::string& bytes) { read_findings(as_file(bytes)); },
                            [](const std::string& bytes) { Baseline{as_file(bytes)}; }})},
       {"material", any_of({decode_material, decode_memory})},

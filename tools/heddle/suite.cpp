@@ -5,16 +5,11 @@
 #include <sys/file.h>
 #include <zlib.h>
 
-#include <fstream>
-#include <nlohmann/json.hpp>
-
 #include "core/identifiers.h"
 #include "core/line_reader.h"
 #include "core/output_file.h"
 #include "core/sort_unique.h"
-#include "core/text.h"
-#include "engine/material_format.h"
-#include "model/json_format.h"
+#include "engine/test_part.h"
 #include "report/findings.h"
 #include "traces/read.h"
 #include "traces/trace_file.h"
@@ -23,20 +18,11 @@ namespace heddle::cli {
 namespace {
 
 namespace fs = std::filesystem;
-using Json = nlohmann::json;
 
-constexpr int kVersion = 1;
 constexpr const char* kPartName = "part.cbor";
 
 std::string call_key(const std::string& event, const Location& where) {
   return event + ' ' + where.text();
-}
-
-Json read_part(const fs::path& path) {
-  const Json part = Json::from_cbor(std::ifstream(path, std::ios::binary), true, false);
-  if (!part.is_object() || part.value("version", 0) != kVersion)
-    throw Error(Location{path}, "it is damaged, or another Heddle wrote it; run its test again");
-  return part;
 }
 
 /// Each line gains its test's name, as a comment.
@@ -77,24 +63,7 @@ fs::path Suite::begin(const std::string& test) {
 
 void Suite::commit(const std::string& test, bool is_misuse,
                    std::span<const Observation> observations) const {
-  Json part{{"version", kVersion},
-            {"test", fmt::format("{}", fmt::join(split_words(test), " "))},
-            {"misuse", is_misuse},
-            {"protocols", Json::array()}};
-  for (const Observation& seen : observations) {
-    part["protocols"].push_back({{"name", seen.protocol},
-                                 {"events", seen.events},
-                                 {"objects", seen.objects},
-                                 {"described", seen.described},
-                                 {"matched", seen.matched},
-                                 {"checked", seen.checked ? to_json(*seen.checked) : ""},
-                                 {"spec", seen.checked ? seen.checked->spec_text : ""},
-                                 {"material", encode(seen.material)},
-                                 {"timed", !seen.timed.empty()}});
-  }
-  std::string bytes;
-  Json::to_cbor(part, bytes);
-  write_file(folder_of(test) / kPartName, bytes);
+  write_file(folder_of(test) / kPartName, encode_part(test, is_misuse, observations));
 }
 
 bool Suite::is_last() {
@@ -111,32 +80,26 @@ std::vector<Observation> Suite::join(FindingList& findings) {
   std::set<std::string> timed;
   for (const fs::path& folder : std::set<fs::path>(fs::directory_iterator(folder_ / "tests"), {})) {
     if (!fs::exists(folder / kPartName)) continue;
-    const Json part = read_part(folder / kPartName);
-    const std::string test = part.at("test");
+    TestPart part = read_part(folder / kPartName);
     for (Finding& finding : read_findings(folder / "findings.jsonl"))
       findings.add(std::move(finding));
-    for (const Json& entry : part.at("protocols")) {
-      const std::string name = entry.at("name");
-      if (!is_plain_file_name(name)) throw Error(Location{folder / kPartName}, "it is damaged");
+    if (!part.is_misuse) timed.merge(part.timed);
+    for (Observation& seen : part.observations) {
+      const std::string& name = seen.protocol;
       Observation& all = observations[name];
       all.protocol = name;
-      all.events += entry.at("events").get<std::uint64_t>();
-      all.objects += entry.at("objects").get<std::uint64_t>();
-      all.described.merge(entry.at("described").get<std::set<std::string>>());
-      all.matched.merge(entry.at("matched").get<std::set<std::string>>());
-      if (const std::string text = entry.at("checked"); !text.empty() && !all.checked) {
-        all.checked = parse_json_model(text, folder / kPartName);
-        all.checked->spec_text = entry.at("spec");
-      }
-      if (part.at("misuse")) continue;
-      const Material material = decode_material(entry.at("material").get<std::string>());
-      all.material.add_from(material);
-      for (const Material::Mark& mark : material.marks())
-        tests_by_call_.emplace(call_key(mark.event, mark.origin.where), test);
+      all.events += seen.events;
+      all.objects += seen.objects;
+      all.described.merge(seen.described);
+      all.matched.merge(seen.matched);
+      if (!all.checked) all.checked = std::move(seen.checked);
+      if (part.is_misuse) continue;
+      all.material.add_from(seen.material);
+      for (const Material::Mark& mark : seen.material.marks())
+        tests_by_call_.emplace(call_key(mark.event, mark.origin.where), part.test);
       const auto [file, is_new] = traces.try_emplace(name, folder_ / (name + ".traces"));
       if (is_new) file->second.write(kTraceFileHeader);
-      append_traces(folder / (name + ".traces"), test, file->second);
-      if (entry.at("timed")) timed.insert(name);
+      append_traces(folder / (name + ".traces"), part.test, file->second);
     }
   }
   for (auto& [name, file] : traces) file.commit();

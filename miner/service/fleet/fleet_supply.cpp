@@ -1,19 +1,15 @@
 #include "service/fleet/fleet_supply.h"
 
 #include <ctime>
-#include <nlohmann/json.hpp>
 
 #include "core/output_file.h"
 #include "core/sort_unique.h"
-#include "engine/material_format.h"
-#include "report/findings.h"
 #include "runtime/wire.h"
 
 namespace heddle {
 namespace {
 
 using namespace std::chrono_literals;
-using Json = nlohmann::json;
 
 constexpr auto kSharingInterval = 500ms;
 constexpr auto kLongestTurn = 500ms;
@@ -43,26 +39,15 @@ void FleetSupply::take_over(Registry::Protocol& protocol, Desks& desks) {
   const std::string topic = topic_of(protocol.title());
   member_.versions().pull(protocol);
   const Broker::Entry head = broker_->get("study." + topic);
-  Ledger ledger{head.revision};
-  Material material;
-  Memory memory;
-  if (head.revision != 0) {
-    std::string bytes;
-    unpack(head.value, [&](const Json& json) {
-      ledger.parts = json.at("name");
-      for (std::size_t i = 0; i < json.at("parts"); ++i)
-        bytes += broker_->get(fmt::format("part.{}.{}.{}", topic, ledger.parts, i)).value;
-    });
-    unpack(bytes, [&](const Json& json) {
-      material = decode_material(json.at("material").get<std::string>());
-      memory = decode_memory(json.at("memory").get<std::string>());
-      json.at("senders").get_to(ledger.senders);
-      ledger.batches = json.at("batches");
-      ledger.events = json.at("events");
-      for (const Json& line : json.at("findings"))
-        ledger.findings.add(parse_finding(line.get<std::string>(), {}));
-    });
+  const Pieces pieces = head.revision == 0 ? Pieces() : decode_pieces(head.value);
+  std::string bytes;
+  for (std::size_t i = 0; i < pieces.count; ++i) {
+    const Broker::Entry piece = broker_->get(fmt::format("part.{}.{}.{}", topic, pieces.name, i));
+    if (piece.revision == 0) throw Error("a part of its stored corpus is missing");
+    bytes += piece.value;
   }
+  auto [material, memory, receipts] = head.revision == 0 ? Study() : decode_study(bytes);
+  Ledger ledger{std::move(receipts), head.revision, pieces};
   for (const Finding& finding : ledger.findings.all()) registry_.report(finding);
   // The miner before may have stored the corpus and not yet the model, so it is judged afresh.
   Desk desk{Student(protocol.track.protocol, protocol.track.standards()->learned.get(), {},
@@ -168,28 +153,21 @@ void FleetSupply::store(Registry::Protocol& protocol, const Student& student) {
   std::erase_if(ledger.senders, [](const auto& sender) {
     return std::time(nullptr) - sender.second.second > kSecondsRemembered;
   });
-  Json findings = Json::array();
-  for (const Finding& finding : ledger.findings.all()) findings.push_back(to_json_line(finding));
-  const std::string bytes = pack({{"material", encode(student.material())},
-                                  {"memory", encode(student.memory())},
-                                  {"senders", ledger.senders},
-                                  {"batches", ledger.batches},
-                                  {"events", ledger.events},
-                                  {"findings", findings}});
-  const std::string name = random_name();
-  std::size_t parts = 0;
+  const std::string bytes = encode_study(student.material(), student.memory(), ledger);
+  Pieces pieces{random_name()};
   for (std::size_t at = 0; at < bytes.size(); at += broker_->largest_message())
-    broker_->put(fmt::format("part.{}.{}.{}", topic, name, parts++),
+    broker_->put(fmt::format("part.{}.{}.{}", topic, pieces.name, pieces.count++),
                  std::string_view(bytes).substr(at, broker_->largest_message()));
-  const auto stored =
-      broker_->replace("study." + topic, pack({{"name", name}, {"parts", parts}}), revision);
+  const auto erase = [&](const Pieces& old) {
+    if (old.count > 0) broker_->erase(fmt::format("part.{}.{}.*", topic, old.name));
+  };
+  const auto stored = broker_->replace("study." + topic, encode(pieces), revision);
   if (!stored) {
-    broker_->erase(fmt::format("part.{}.{}.*", topic, name));
+    erase(pieces);
     throw Error("{}: another miner has taken it meanwhile", protocol.title());
   }
   ledger.revision = *stored;
-  if (!ledger.parts.empty()) broker_->erase(fmt::format("part.{}.{}.*", topic, ledger.parts));
-  ledger.parts = name;
+  erase(std::exchange(ledger.stored, pieces));
   if (ledger.last_read != 0) broker_->purge(topic, ledger.last_read);
 }
 

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "service/fleet/member.h"
+#include "service/fleet/messages.h"
 #include "service/mining.h"
 
 namespace heddle {
@@ -22,15 +23,9 @@ class FleetSupply final : public Supply {
   void store(Registry::Protocol& protocol, const Student& student) override;
 
  private:
-  struct Ledger {
+  struct Ledger : Receipts {
     std::uint64_t revision = 0;
-    std::string parts;  ///< The name under which the stored corpus lies.
-    std::map<std::string, std::pair<std::uint64_t, std::int64_t>>
-        senders;  ///< The last batch, and when it came.
-    std::uint64_t batches = 0;
-    std::uint64_t events = 0;
-    FindingList findings;
-
+    Pieces stored;
     Broker::Subscription consumer{nullptr, natsSubscription_Destroy};
     std::uint64_t last_read = 0;
     bool is_stale = false;

@@ -1,67 +1,35 @@
 #include "service/fleet/messages.h"
 
 #include <absl/strings/escaping.h>
-#include <zlib.h>
 
-#include <cstring>
 #include <nlohmann/json.hpp>
 #include <random>
 
-#include "core/cbor.h"
 #include "core/text.h"
 #include "engine/material_format.h"
+#include "model/json_format.h"
 #include "report/findings.h"
+#include "service/fleet/envelope.h"
 
 namespace heddle {
 namespace {
 
 using Json = nlohmann::json;
 
-constexpr std::string_view kMark = "HDF1";  // With the format's version.
-constexpr std::uint32_t kLargestUnpacked = 64U << 20;
+Json lines_of(std::span<const Finding> findings) {
+  Json lines = Json::array();
+  for (const Finding& finding : findings) lines.push_back(to_json_line(finding));
+  return lines;
+}
 
 }  // namespace
 
-std::string pack(const Json& json) {
-  std::string plain;
-  Json::to_cbor(json, plain);
-  const auto size = static_cast<std::uint32_t>(plain.size());
-  uLongf packed = compressBound(size);
-  std::string bytes(kMark);
-  bytes.append(reinterpret_cast<const char*>(&size), sizeof size).resize(8 + packed);
-  compress2(reinterpret_cast<Bytef*>(&bytes[8]), &packed,
-            reinterpret_cast<const Bytef*>(plain.data()), size, 3);
-  bytes.resize(8 + packed);
-  return bytes;
-}
-
-void unpack(std::string_view bytes, const std::function<void(const Json&)>& read) {
-  if (bytes.size() < 8 || !bytes.starts_with(kMark))
-    throw Error("it is not in this Heddle's format");
-  std::uint32_t size = 0;
-  std::memcpy(&size, &bytes[4], sizeof size);
-  if (size > kLargestUnpacked)
-    throw Error("it unpacks to more than {} MiB", kLargestUnpacked >> 20);
-  std::string plain(size, '\0');
-  uLongf length = size;
-  if (uncompress(reinterpret_cast<Bytef*>(plain.data()), &length,
-                 reinterpret_cast<const Bytef*>(&bytes[8]), bytes.size() - 8) != Z_OK)
-    throw Error("it is damaged");
-  try {
-    read(parse_cbor(plain));
-  } catch (const Json::exception& error) {
-    throw Error("it is malformed: {}", error.what());
-  }
-}
-
 std::string encode(const Batch& batch) {
-  Json findings = Json::array();
-  for (const Finding& finding : batch.findings) findings.push_back(to_json_line(finding));
   return pack({{"sender", batch.sender},
                {"number", batch.number},
                {"events", batch.events},
                {"material", encode(batch.material)},
-               {"findings", findings}});
+               {"findings", lines_of(batch.findings)}});
 }
 
 Batch decode_batch(std::string_view bytes) {
@@ -73,6 +41,64 @@ Batch decode_batch(std::string_view bytes) {
       batch.findings.push_back(parse_finding(line.get<std::string>(), {}));
   });
   return batch;
+}
+
+std::string encode_study(const Material& material, const Memory& memory, const Receipts& receipts) {
+  return pack({{"material", encode(material)},
+               {"memory", encode(memory)},
+               {"senders", receipts.senders},
+               {"batches", receipts.batches},
+               {"events", receipts.events},
+               {"findings", lines_of(receipts.findings.all())}});
+}
+
+Study decode_study(std::string_view bytes) {
+  Study study;
+  unpack(bytes, [&](const Json& json) {
+    study = {decode_material(json.at("material").get<std::string>()),
+             decode_memory(json.at("memory").get<std::string>()),
+             {json.at("senders"), json.at("batches"), json.at("events")}};
+    for (const Json& line : json.at("findings"))
+      study.receipts.findings.add(parse_finding(line.get<std::string>(), {}));
+  });
+  return study;
+}
+
+std::string encode(const Pieces& pieces) {
+  return pack({{"name", pieces.name}, {"parts", pieces.count}});
+}
+
+Pieces decode_pieces(std::string_view bytes) {
+  Pieces pieces;
+  unpack(bytes, [&](const Json& json) { pieces = {json.at("name"), json.at("parts")}; });
+  return pieces;
+}
+
+std::string encode_head(const Versions::Snapshot& head) {
+  Json versions = Json::array();
+  for (const auto& [version, hash] : head.models)
+    versions.push_back({version.number, version.origin, version.made_at, hash});
+  return pack(
+      {{"versions", versions}, {"promotions", head.promotions}, {"accepted", head.accepted}});
+}
+
+Versions::Snapshot decode_head(std::string_view bytes) {
+  Versions::Snapshot head;
+  unpack(bytes, [&](const Json& json) {
+    head = {.promotions = json.at("promotions"), .accepted = json.at("accepted")};
+    for (const Json& version : json.at("versions"))
+      head.models.push_back({{version.at(0), version.at(1), version.at(2)}, version.at(3)});
+  });
+  return head;
+}
+
+std::string encode_model(const std::string& json) { return pack(json); }
+
+std::string decode_model(std::string_view bytes) {
+  std::string text;
+  unpack(bytes, [&](const Json& json) { text = json; });
+  parse_json_model(text, "");
+  return text;
 }
 
 std::string topic_of(const std::string& title) { return absl::WebSafeBase64Escape(title); }

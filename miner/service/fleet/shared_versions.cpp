@@ -2,15 +2,11 @@
 
 #include <zlib.h>
 
-#include <nlohmann/json.hpp>
-
-#include "model/json_format.h"
 #include "service/fleet/messages.h"
 
 namespace heddle {
 namespace {
 
-using Json = nlohmann::json;
 using Snapshot = Versions::Snapshot;
 
 std::string hash_of(const std::string& text) {
@@ -29,13 +25,9 @@ std::map<std::string, std::string> by_hash(const Snapshot& snapshot) {
   return models;
 }
 
-std::string head_of(const Snapshot& snapshot) {
-  Json versions = Json::array();
-  for (const auto& [version, json] : snapshot.models)
-    versions.push_back({version.number, version.origin, version.made_at, hash_of(json)});
-  return pack({{"versions", versions},
-               {"promotions", snapshot.promotions},
-               {"accepted", snapshot.accepted}});
+std::string head_of(Snapshot snapshot) {
+  for (auto& [version, json] : snapshot.models) json = hash_of(json);
+  return encode_head(snapshot);
 }
 
 }  // namespace
@@ -45,20 +37,13 @@ std::uint64_t SharedVersions::pull(Broker& broker, Registry::Protocol& protocol)
   const Broker::Entry head = broker.get("head." + topic);
   if (head.revision == 0 || heads_[&protocol] == head.value) return head.revision;
   std::map<std::string, std::string> known = by_hash(protocol.versions.snapshot());
-  Snapshot snapshot;
   try {
-    unpack(head.value, [&](const Json& json) {
-      snapshot = {.promotions = json.at("promotions"), .accepted = json.at("accepted")};
-      for (const Json& version : json.at("versions")) {
-        const std::string hash = version.at(3);
-        if (!known.contains(hash)) {
-          unpack(broker.get(model_key(topic, hash)).value,
-                 [&](const Json& text) { known[hash] = text; });
-          parse_json_model(known[hash], "");
-        }
-        snapshot.models.push_back({{version.at(0), version.at(1), version.at(2)}, known[hash]});
-      }
-    });
+    Snapshot snapshot = decode_head(head.value);
+    for (auto& [version, hash] : snapshot.models) {
+      if (!known.contains(hash))
+        known[hash] = decode_model(broker.get(model_key(topic, hash)).value);
+      hash = known[hash];
+    }
     protocol.versions.restore(snapshot);
   } catch (const Error& error) {
     throw Error("{}: cannot take over the fleet's models, and keeps those that it has: {}",
@@ -86,7 +71,7 @@ void SharedVersions::change(Registry::Protocol& protocol, const std::function<vo
   try {
     for (const auto& [hash, json] : new_models) {
       if (revision == 0 || !old_models.contains(hash))
-        broker->put(model_key(topic, hash), pack(json));
+        broker->put(model_key(topic, hash), encode_model(json));
     }
     if (!broker->replace("head." + topic, head_of(after), revision))
       throw Error("{} was changed elsewhere just now; try again", protocol.title());
