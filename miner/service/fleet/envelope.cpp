@@ -40,7 +40,7 @@ void unpack(std::string_view bytes, const std::function<void(const Json&)>& read
   std::string plain(size, '\0');
   uLongf length = size;
   if (uncompress(reinterpret_cast<Bytef*>(plain.data()), &length,
-                 reinterpret_cast<const Bytef*>(&bytes[8]), bytes.size() - 8) != Z_OK)
+                 reinterpret_cast<const Bytef*>(bytes.data() + 8), bytes.size() - 8) != Z_OK)
     throw Error("it is damaged");
   try {
     read(parse_cbor(plain));
