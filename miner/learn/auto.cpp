@@ -2,8 +2,10 @@
 
 #include <oneapi/tbb/parallel_for.h>
 
+#include "learn/call_sites.h"
 #include "learn/cover.h"
 #include "learn/dsm_im/candidates.h"
+#include "learn/fresh_draws.h"
 #include "learn/merge.h"
 #include "learn/rule_learner.h"
 #include "learn/search/polish.h"
@@ -88,14 +90,24 @@ Learned learn_auto(const Corpus& corpus, const MiningOptions& options) {
   Sample sample = sample_of(kept, options);
   options.progress("searching for the shortest description");
   Dfa habits = best_of_all_learners(kept, sample, options);
+  Sample judge = sample;
+  const auto weigh = [&] {
+    judge = for_judging(sample, learned.flow);
+    if (learned.flow) sample = by_call_site(std::move(sample), *learned.flow);
+  };
+  if (is_control_flow(habits, kept, sample)) {
+    learned.flow = habits;
+    weigh();
+    habits = best_of_all_learners(kept, sample, {.use_transformer = false});
+  }
   learned.dfa = generalize(habits, sample);
 
   const Deviants strays = learned.deviants;
   for (int round = 0; round < kDeviantRounds; ++round) {
     // Mistakes fill in the absences that keep states apart, so the first look is before
     // generalising. Later ones judge every trace afresh by the cleaner model.
-    Deviants found = round == 0 ? find_deviants(cover(habits, corpus), corpus, sample) : Deviants();
-    if (found.empty()) found = find_deviants(cover(learned.dfa, corpus), corpus, sample);
+    Deviants found = round == 0 ? find_deviants(cover(habits, corpus), corpus, judge) : Deviants();
+    if (found.empty()) found = find_deviants(cover(learned.dfa, corpus), corpus, judge);
     found.insert(strays.begin(), strays.end());
     if (std::ranges::equal(found, learned.deviants,
                            [](auto a, auto b) { return a.first == b.first; }))
@@ -103,13 +115,14 @@ Learned learn_auto(const Corpus& corpus, const MiningOptions& options) {
     learned.deviants = std::move(found);
     kept = without(corpus, learned.deviants);
     sample = sample_of(kept, options);
+    weigh();
     habits = polish(habits, sample, kSearchBudget).dfa;
     learned.dfa = generalize(habits, sample);
   }
   if (options.memory != nullptr)
-    options.memory->unrefined = {.alphabet = corpus.alphabet, .dfa = habits};
+    options.memory->unrefined = {.alphabet = corpus.alphabet, .dfa = learned.flow.value_or(habits)};
   if (kept.has_values())
-    learned.dfa = widen_by_values(cover(learned.dfa, kept), kept, sample, options.roles);
+    learned.dfa = widen_by_values(cover(learned.dfa, kept), kept, judge, options.roles);
   return learned;
 }
 

@@ -5,6 +5,7 @@
 #include "automata/minimize.h"
 #include "automata/nfa.h"
 #include "learn/auto.h"
+#include "learn/call_sites.h"
 #include "learn/cover.h"
 #include "learn/dsm_im/dsm_im.h"
 #include "learn/evidence.h"
@@ -132,7 +133,7 @@ Mined mine(const Corpus& unsorted, const MiningOptions& options) {
   Mined mined{{.miner = options.miner,
                .alphabet = corpus.alphabet,
                .dfa = minimize(cover(learned.dfa, kept))}};
-  const Sample sample = sample_of(kept, options);
+  const Sample sample = for_judging(sample_of(kept, options), learned.flow);
   mined.model.evidence = gather_evidence(mined.model.dfa, kept, sample, options.roles);
   mined.model.rules = list_rules(mined.model.dfa, sample.tree, corpus);
 

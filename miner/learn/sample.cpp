@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "core/random.h"
-#include "learn/log_gamma.h"
+#include "learn/fresh_draws.h"
 
 namespace heddle {
 namespace {
@@ -25,45 +25,27 @@ double weight_of_repeats(double objects, double distinct) {
 }
 
 /// Traces that share a prefix often share what follows for a reason other than the protocol: a
-/// fixture, or a generator that extends its earlier tests. So each node's choices are taken to
-/// follow a Dirichlet process around the rates that its last event suggests. The concentration is
-/// fitted by maximum likelihood, and an edge's weight becomes the expected number of fresh draws
-/// among its traces.
+/// fixture, or a generator that extends its earlier tests.
 void discount_shared_prefixes(Sample& sample) {
   PrefixTree& tree = sample.tree;
-  const Dfa dfa = last_event_automaton(tree);
-  const std::vector<StateId> states = run_tree(dfa, tree);
-  const auto children = std::span(tree.nodes).subspan(1);
+  std::vector<std::uint32_t> prefixes(tree.size());
+  std::iota(prefixes.begin(), prefixes.end(), 0);
+  const FreshDraws fresh(tree, prefixes);
+  const double concentration =
+      fresh.fit_concentration(std::array{1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0, 256.0});
   std::vector<double> choices(tree.size());
-  for (const PrefixTree::Node& node : children) choices[node.parent] += node.weight;
+  for (const PrefixTree::Node& node : std::span(tree.nodes).subspan(1))
+    choices[node.parent] += node.weight;
 
-  Counts rates = count_symbols(dfa, tree);
-  for (const StateId state : rates.states()) {
-    const double sum = total(rates.row(state));
-    for (double& rate : rates.row(state)) rate /= std::max(sum, 1.0);
-  }
-  const auto log_rising = [](double x, double n) { return log_gamma(x + n) - log_gamma(x); };
-  std::pair<double, double> best{-HUGE_VAL, 1};
-  for (const double concentration : {1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0, 256.0}) {
-    double likelihood = 0;
-    for (const double count : choices)
-      likelihood -= count > 1 ? log_rising(concentration, count) : 0;
-    for (const PrefixTree::Node& node : children) {
-      if (choices[node.parent] <= 1) continue;
-      likelihood +=
-          log_rising(concentration * rates(states[node.parent], node.symbol), node.weight);
-    }
-    best = std::max(best, {likelihood, concentration});
-  }
   sample.independence = {1};
-  for (PrefixTree::Node& node : children) {
-    const double mass = best.second * rates(states[node.parent], node.symbol);
-    double draws = 1 + mass * std::log((mass + node.weight - 0.5) / (mass + 0.5));
+  for (std::size_t i = 1; i < tree.size(); ++i) {
+    PrefixTree::Node& node = tree.nodes[i];
+    double share = fresh.share(i, concentration);
     // Very many different traces that agree without exception are hardly a coincidence.
     if (node.weight == choices[node.parent])
-      draws = std::max<double>(draws, std::sqrt(node.weight));
-    sample.independence.push_back(static_cast<float>(draws / node.weight));
-    node.weight = static_cast<float>(draws * weight_of_repeats(node.objects, node.weight));
+      share = std::max<double>(share, 1 / std::sqrt(node.weight));
+    sample.independence.push_back(static_cast<float>(share));
+    node.weight *= static_cast<float>(share * weight_of_repeats(node.objects, node.weight));
   }
 }
 
@@ -101,21 +83,6 @@ Sample sample_of(const Corpus& corpus, const MiningOptions& options) {
   if (!roles.destroys.empty()) sample.frame.closers.clear();
   add_roles(sample.frame, roles, corpus.alphabet);
   return sample;
-}
-
-Dfa last_event_automaton(const PrefixTree& tree) {
-  Dfa dfa(tree.event_count);
-  while (dfa.size() <= tree.event_count) dfa.add_state();
-  const auto after = [](EventId event) { return static_cast<StateId>(index(event) + 1); };
-  for (const PrefixTree::Node& node : std::span(tree.nodes).subspan(1)) {
-    const StateId from = node.parent == 0 ? kStart : after(tree.nodes[node.parent].symbol);
-    if (node.symbol == tree.end_symbol()) {
-      dfa.set_accepting(from);
-    } else {
-      dfa.set_edge(from, node.symbol, after(node.symbol));
-    }
-  }
-  return dfa;
 }
 
 }  // namespace heddle

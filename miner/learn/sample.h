@@ -17,7 +17,4 @@ struct Sample {
 /// A seeded choice among the traces of a sorted corpus; all of them if it is small.
 Sample sample_of(const Corpus& corpus, const MiningOptions& options);
 
-/// The automaton that remembers the last event and nothing else.
-Dfa last_event_automaton(const PrefixTree& tree);
-
 }  // namespace heddle

@@ -1,5 +1,5 @@
 // Prints the accuracy tables of docs/benchmarks.md.
-// Usage: accuracy DATA [TABLE...], where a table is miners, classes, alarms or values.
+// Usage: accuracy DATA [TABLE...], where a table is miners, classes, alarms, programs or values.
 
 #include <fmt/ranges.h>
 #include <tbb/parallel_for.h>
@@ -83,8 +83,9 @@ std::vector<Model> written_protocols() {
 }
 
 Trial trial_of(const std::vector<Model>& protocols, std::size_t i, std::size_t traces,
-               double faulty_share = 0) {
-  return {protocols[i], static_cast<Habits>(i % 3), traces, faulty_share, 2 * kFirstSeed + i};
+               double faulty_share = 0, std::size_t scripts = 0) {
+  return {protocols[i], static_cast<Habits>(i % 3), traces,
+          faulty_share, 2 * kFirstSeed + i,         scripts};
 }
 
 Cases walk(const std::vector<Model>& protocols, std::size_t traces) {
@@ -106,6 +107,14 @@ double mean(const Items& items, Figure figure = {}) {
   double sum = 0;
   for (const auto& item : items) sum += std::invoke(figure, item);
   return sum / static_cast<double>(items.size());
+}
+
+template <std::size_t kColumns>
+std::vector<double> means(const std::vector<std::array<double, kColumns>>& rows) {
+  std::vector<double> figures(kColumns);
+  for (std::size_t column = 0; column < kColumns; ++column)
+    figures[column] = mean(rows, [&](const auto& row) { return row[column]; });
+  return figures;
 }
 
 void print_head(const std::vector<std::string>& columns) {
@@ -230,11 +239,23 @@ void print_alarms(const fs::path& /*data*/) {
                         100 * reports.of_faulty,
                         100 * reports.of_correct};
     });
-    std::vector<double> figures(results[0].size());
-    for (std::size_t column = 0; column < figures.size(); ++column) {
-      figures[column] = mean(results, [&](const auto& result) { return result[column]; });
-    }
-    print_row(name, figures, 2);
+    print_row(name, means(results), 2);
+  }
+}
+
+void print_programs(const fs::path& /*data*/) {
+  print_head({"F", "states", "others: violation", "faulty: any finding", "faulty: violation"});
+  const std::vector<Model> protocols = generated_protocols();
+  for (const std::size_t scripts : {1, 3, 10, 30}) {
+    const auto results = measure_each(protocols.size(), [&](std::size_t i) {
+      Trial trial = trial_of(protocols, i, 300, 0, scripts);
+      const Model model = mine(trial.corpus, {}).model;
+      const Alarms alarms = measure_alarms(model, trial, 1000);
+      return std::array{f_measure(model, protocols[i]), static_cast<double>(model.dfa.size()),
+                        100 * alarms.false_violations, 100 * alarms.noticed,
+                        100 * alarms.violations};
+    });
+    print_row(std::to_string(scripts), means(results));
   }
 }
 
@@ -246,6 +267,7 @@ int main(int count, char** words) try {
   const std::map<std::string, void (*)(const fs::path&)> tables{{"miners", print_miners},
                                                                 {"classes", print_classes},
                                                                 {"alarms", print_alarms},
+                                                                {"programs", print_programs},
                                                                 {"values", print_values}};
   if (count < 2) throw heddle::Error("usage: accuracy DATA [TABLE...]");
   for (const auto& [name, print] : tables) {

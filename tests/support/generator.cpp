@@ -142,7 +142,7 @@ Clients::Clients(Model protocol, Habits habits, Random& random)
   }
 }
 
-Trace Clients::walk(Random& random) const {
+Trace Clients::operator()(Random& random) const {
   for (;;) {
     const Table<double>& preferences = preferences_[random.pick(shares_)];
     Trace trace;
@@ -157,14 +157,14 @@ Trace Clients::walk(Random& random) const {
   }
 }
 
-Trace Clients::walk_with_fault(Random& random) const {
-  const Alphabet& alphabet = protocol_.alphabet;
+Trace with_fault(const TraceSource& source, const Model& protocol, Random& random) {
+  const Alphabet& alphabet = protocol.alphabet;
   for (;;) {
-    Trace trace = walk(random);
+    Trace trace = source(random);
     const std::size_t position = random.below(trace.size() + 1);
     const auto event = static_cast<EventId>(random.below(alphabet.size()));
-    const StateId state = protocol_.dfa.run(TraceView(trace).first(position));
-    if (std::ranges::any_of(protocol_.dfa.allowed(state), [&](EventId allowed) {
+    const StateId state = protocol.dfa.run(TraceView(trace).first(position));
+    if (std::ranges::any_of(protocol.dfa.allowed(state), [&](EventId allowed) {
           return call_of(alphabet.name(allowed)) == call_of(alphabet.name(event));
         })) {
       continue;

@@ -11,6 +11,11 @@ namespace heddle::testing {
 /// phases, calls that work within some phases, observers, and usually a destroy.
 Model generate_protocol(Random& random);
 
+using TraceSource = std::function<Trace(Random&)>;
+
+/// A correct trace with one call put in that is illegal there, whatever its outcome.
+Trace with_fault(const TraceSource& source, const Model& protocol, Random& random);
+
 /// What a client's preferences depend on.
 enum class Habits : std::uint8_t {
   kByEvent,  ///< It has favourite calls.
@@ -23,10 +28,7 @@ class Clients {
  public:
   Clients(Model protocol, Habits habits, Random& random);
 
-  Trace walk(Random& random) const;
-
-  /// A correct trace with one call put in that is illegal there, whatever its outcome.
-  Trace walk_with_fault(Random& random) const;
+  Trace operator()(Random& random) const;
 
  private:
   Model protocol_;

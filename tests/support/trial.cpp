@@ -2,6 +2,7 @@
 
 #include "automata/accuracy.h"
 #include "monitor/monitor.h"
+#include "support/scripts.h"
 
 namespace heddle::testing {
 
@@ -12,12 +13,20 @@ double f_measure(const Model& mined, const Model& reference) {
 }
 
 Trial::Trial(const Model& reference, Habits habits, std::size_t traces, double faulty_share,
-             std::uint64_t seed)
-    : protocol(reference), random(seed), clients(reference, habits, random) {
+             std::uint64_t seed, std::size_t scripts)
+    : protocol(reference),
+      random(seed),
+      clients(Clients(reference, habits, random)),
+      strangers(clients) {
+  if (scripts > 0) {
+    constexpr std::size_t kStrangers = 100;
+    clients = Scripts(protocol, clients, scripts, random);
+    strangers = Scripts(protocol, strangers, kStrangers, random);
+  }
   const auto faults = static_cast<std::size_t>(faulty_share * static_cast<double>(traces));
   for (std::size_t i = 0; i < traces; ++i) {
     const bool is_faulty = i >= traces - faults;
-    Trace trace = is_faulty ? clients.walk_with_fault(random) : clients.walk(random);
+    Trace trace = is_faulty ? with_fault(clients, protocol, random) : clients(random);
     for (EventId& event : trace) event = corpus.alphabet.intern(protocol.alphabet.name(event));
     const TraceId id = corpus.add(trace);
     if (is_faulty) faulty.push_back(id);
@@ -30,9 +39,9 @@ Alarms measure_alarms(const Model& mined, Trial& trial, std::size_t traces) {
   const double one = 1 / static_cast<double>(traces);
   Alarms alarms{};
   for (std::size_t i = 0; i < traces; ++i) {
-    const auto correct = monitor.judge(translate(trial.clients.walk(trial.random), mapping));
+    const auto correct = monitor.judge(translate(trial.strangers(trial.random), mapping));
     const auto faulty =
-        monitor.judge(translate(trial.clients.walk_with_fault(trial.random), mapping));
+        monitor.judge(translate(with_fault(trial.clients, trial.protocol, trial.random), mapping));
     const auto fails = [](const Fault& fault) { return fault.kind != FindingKind::kNovel; };
     const auto violates = [](const Fault& fault) { return fault.kind == FindingKind::kViolation; };
     if (std::ranges::any_of(correct, fails)) alarms.false_violations += one;

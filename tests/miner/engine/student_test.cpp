@@ -25,8 +25,7 @@ class Stream : public ::testing::Test {
  protected:
   void feed(std::size_t traces) {
     Material batch;
-    for (std::size_t i = 0; i < traces; ++i)
-      add(batch, protocol.alphabet.names(clients.walk(random)));
+    for (std::size_t i = 0; i < traces; ++i) add(batch, protocol.alphabet.names(clients(random)));
     student.absorb(batch, now += 100ms);
   }
   int study_while_needed() {

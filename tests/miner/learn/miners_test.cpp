@@ -82,6 +82,57 @@ TEST(Auto, IsAccurateAndRaisesNoFalseAlarmOnGeneratedProtocols) {
   EXPECT_GE(mean.violations, 0.8);
 }
 
+TEST(Auto, LearnsTheProtocolAndNotTheControlFlowOfItsClients) {
+  constexpr int kProtocols = 6;
+  double f = 0;
+  double false_violations = 0;
+  double noticed = 0;
+  for (int seed = 0; seed < kProtocols; ++seed) {
+    Trial trial(protocol_of(seed), static_cast<Habits>(seed % 3), 300, 0, seed, 30);
+    const Model model = mine(trial.corpus, kQuick).model;
+    const Alarms alarms = measure_alarms(model, trial, 1000);
+    EXPECT_LE(model.dfa.size(), 2 * trial.protocol.dfa.size());
+    noticed += alarms.noticed / kProtocols;
+    f += f_measure(model, trial.protocol) / kProtocols;
+    false_violations += alarms.false_violations / kProtocols;
+  }
+  EXPECT_GE(f, 70);
+  EXPECT_LT(false_violations, 0.05);
+  EXPECT_GE(noticed, 0.9);
+}
+
+TEST(Auto, KeepsTheStatesOfAStrictProtocolThatUsesItsEventsTwice) {
+  const Model washer = to_model(parse_spec(R"(
+      off -> idle on power
+      idle -> locked on lock
+      locked -> filling on valve_open
+      filling -> full on level
+      full -> filled on valve_close
+      filled -> heating on heat_on
+      heating -> heating on temp
+      heating -> hot on heat_off
+      hot -> washing on motor_on
+      filled -> washing on motor_on
+      filling -> alarmed on alarm
+      alarmed -> shut on valve_close
+      shut -> draining on pump_on
+      washing -> soaking on motor_off
+      soaking -> washing on motor_on
+      soaking -> draining on pump_on
+      draining -> empty on level
+      empty -> drained on pump_off
+      drained -> filling on valve_open
+      drained -> spinning on motor_on
+      spinning -> pumping on pump_on
+      pumping -> slowing on motor_off
+      slowing -> dry on pump_off
+      dry -> idle on unlock
+      end idle)",
+                                           ""));
+  const Trial trial(washer, Habits::kByState, 500, 0, 1);
+  EXPECT_NEAR(f_measure(mine(trial.corpus, kQuick).model, washer), 100, 1e-6);
+}
+
 TEST(Auto, IgnoresTheNamesAndTheOrderOfItsInput) {
   const Trial trial(protocol_of(7), Habits::kByState, 100, 0, 7);
   Corpus other(numbered_alphabet(trial.corpus.alphabet.size()));
