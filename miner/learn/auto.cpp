@@ -1,7 +1,9 @@
 #include "learn/auto.h"
 
 #include <oneapi/tbb/parallel_for.h>
+#include <tbb/parallel_invoke.h>
 
+#include "automata/minimize.h"
 #include "learn/call_sites.h"
 #include "learn/cover.h"
 #include "learn/dsm_im/candidates.h"
@@ -25,28 +27,30 @@ constexpr double kLeastRuleEvidence = 6;
 constexpr int kRefiningRounds = 2;
 constexpr int kDeviantRounds = 3;
 
-Candidate shortest(std::vector<Candidate> candidates) {
-  return *std::min_element(candidates.begin(), candidates.end(),
-                           [](const Candidate& a, const Candidate& b) {
-                             return a.description_length < b.description_length;
-                           });
+Candidate take_shortest(std::vector<Candidate>& candidates) {
+  const auto at = std::ranges::min_element(candidates, {}, &Candidate::description_length);
+  Candidate shortest = std::move(*at);
+  candidates.erase(at);
+  return shortest;
 }
 
-Dfa from_transformer(const Corpus& corpus, const Sample& sample, const MiningOptions& options) {
+Candidate from_transformer(const Corpus& corpus, const Sample& sample,
+                           const MiningOptions& options) {
   std::vector<Candidate> candidates{evaluate(Dfa::universal(sample.tree.event_count), sample)};
   for (const Dfa& dfa : cluster_candidates(corpus, Adjacency(corpus), options)) {
     candidates.push_back(evaluate(dfa, sample));
   }
-  return shortest(std::move(candidates)).dfa;
+  return polish(take_shortest(candidates).dfa, sample, kSearchBudget);
 }
 
-Dfa best_of_all_learners(const Corpus& corpus, const Sample& sample, const MiningOptions& options) {
+struct Leaders {
+  Candidate first;
+  Candidate second;
+};
+
+Leaders from_quick_learners(const Sample& sample, const std::optional<Dfa>& earlier) {
   std::vector<std::function<Dfa()>> learners;
-  if (options.memory != nullptr && options.memory->unrefined) {
-    learners.emplace_back([&] { return project(*options.memory->unrefined, corpus.alphabet); });
-  }
-  if (options.use_transformer)
-    learners.emplace_back([&] { return from_transformer(corpus, sample, options); });
+  if (earlier) learners.emplace_back([&] { return *earlier; });
   learners.emplace_back([&] { return last_event_automaton(sample.tree); });
   learners.emplace_back([&] { return learn_by_merging(sample); });
   learners.emplace_back([&] { return learn_by_rules(sample, kMostSeedStates); });
@@ -55,7 +59,7 @@ Dfa best_of_all_learners(const Corpus& corpus, const Sample& sample, const Minin
   tbb::parallel_for(std::size_t{0}, learners.size(), [&](std::size_t i) {
     candidates[i] = polish(learners[i](), sample, kSearchBudget);
   });
-  return shortest(std::move(candidates)).dfa;
+  return {take_shortest(candidates), take_shortest(candidates)};
 }
 
 /// From what clients do to what is allowed.
@@ -82,6 +86,30 @@ Dfa generalize(Dfa dfa, Sample sample) {
   return dfa;
 }
 
+struct Choice {
+  Dfa habits;
+  Dfa allowed;
+};
+
+/// The Transformer takes ten times as long as the others, and where their two best agree it has
+/// nothing to add. A daemon has the time, and keeps it trained.
+Choice choose(const Leaders& leaders, const Corpus& corpus, const Sample& sample,
+              const MiningOptions& options) {
+  Choice choice{leaders.first.dfa, Dfa(0)};
+  std::optional<Dfa> other;
+  tbb::parallel_invoke([&] { choice.allowed = generalize(choice.habits, sample); },
+                       [&] {
+                         if (options.use_transformer && options.memory == nullptr &&
+                             leaders.second.dfa != choice.habits)
+                           other = minimize(generalize(leaders.second.dfa, sample));
+                       });
+  const bool is_in_doubt = other && *other != minimize(choice.allowed);
+  if (!options.use_transformer || (options.memory == nullptr && !is_in_doubt)) return choice;
+  const Candidate neural = from_transformer(corpus, sample, options);
+  if (neural.description_length >= leaders.first.description_length) return choice;
+  return {neural.dfa, generalize(neural.dfa, sample)};
+}
+
 }  // namespace
 
 Learned learn_auto(const Corpus& corpus, const MiningOptions& options) {
@@ -89,18 +117,24 @@ Learned learn_auto(const Corpus& corpus, const MiningOptions& options) {
   Corpus kept = without(corpus, learned.deviants);
   Sample sample = sample_of(kept, options);
   options.progress("searching for the shortest description");
-  Dfa habits = best_of_all_learners(kept, sample, options);
+  std::optional<Dfa> earlier;
+  if (options.memory != nullptr && options.memory->unrefined)
+    earlier = project(*options.memory->unrefined, corpus.alphabet);
+  Leaders leaders = from_quick_learners(sample, earlier);
   Sample judge = sample;
   const auto weigh = [&] {
     judge = for_judging(sample, learned.flow);
     if (learned.flow) sample = by_call_site(std::move(sample), *learned.flow);
   };
-  if (is_control_flow(habits, kept, sample)) {
-    learned.flow = habits;
+  if (is_control_flow(leaders.first.dfa, kept, sample)) {
+    learned.flow = leaders.first.dfa;
     weigh();
-    habits = best_of_all_learners(kept, sample, {.use_transformer = false});
+    leaders = from_quick_learners(sample, std::nullopt);
   }
-  learned.dfa = generalize(habits, sample);
+  // A Transformer would learn the control flow best of all.
+  auto [habits, allowed] = choose(leaders, kept, sample,
+                                  learned.flow ? MiningOptions{.use_transformer = false} : options);
+  learned.dfa = std::move(allowed);
 
   const Deviants strays = learned.deviants;
   for (int round = 0; round < kDeviantRounds; ++round) {
