@@ -18,8 +18,9 @@
 namespace heddle {
 namespace {
 
-/// Steps of local search for each learner: about a fifth of a second.
-constexpr std::uint64_t kSearchBudget = 30'000'000;
+/// Steps of local search for each learner: about a tenth of a second.
+constexpr std::uint64_t kSearchBudget = 15'000'000;
+constexpr std::uint64_t kLongSearchBudget = 8 * kSearchBudget;
 /// Local search cannot shrink a larger product of rules within that budget.
 constexpr std::size_t kMostSeedStates = 30;
 /// The evidence, in nats, for which a rule may split states.
@@ -83,7 +84,8 @@ Dfa generalize(Dfa dfa, Sample sample) {
     if (refined.rules.empty()) break;
     dfa = merge_habit_states(refined.dfa, sample);
   }
-  return dfa;
+  const Dfa straight = straighten_habit_edges(dfa, sample);
+  return straight == dfa ? dfa : merge_habit_states(straight, sample);
 }
 
 struct Choice {
@@ -91,23 +93,31 @@ struct Choice {
   Dfa allowed;
 };
 
-/// The Transformer takes ten times as long as the others, and where their two best agree it has
-/// nothing to add. A daemon has the time, and keeps it trained.
+/// The Transformer takes ten times as long as the quick learners, and where their two best agree
+/// neither it nor more search has anything to add. A daemon searches on in each round, and has the
+/// time to keep the Transformer trained.
 Choice choose(const Leaders& leaders, const Corpus& corpus, const Sample& sample,
               const MiningOptions& options) {
+  const bool is_online = options.memory != nullptr;
   Choice choice{leaders.first.dfa, Dfa(0)};
   std::optional<Dfa> other;
   tbb::parallel_invoke([&] { choice.allowed = generalize(choice.habits, sample); },
                        [&] {
-                         if (options.use_transformer && options.memory == nullptr &&
-                             leaders.second.dfa != choice.habits)
+                         if (!is_online && leaders.second.dfa != choice.habits)
                            other = minimize(generalize(leaders.second.dfa, sample));
                        });
   const bool is_in_doubt = other && *other != minimize(choice.allowed);
-  if (!options.use_transformer || (options.memory == nullptr && !is_in_doubt)) return choice;
-  const Candidate neural = from_transformer(corpus, sample, options);
-  if (neural.description_length >= leaders.first.description_length) return choice;
-  return {neural.dfa, generalize(neural.dfa, sample)};
+  std::vector<Candidate> candidates(2, leaders.first);
+  tbb::parallel_invoke(
+      [&] {
+        if (options.use_transformer && (is_in_doubt || is_online))
+          candidates[1] = from_transformer(corpus, sample, options);
+      },
+      [&] {
+        if (is_in_doubt) candidates[0] = polish(choice.habits, sample, kLongSearchBudget);
+      });
+  const Dfa best = take_shortest(candidates).dfa;
+  return best == choice.habits ? choice : Choice{best, generalize(best, sample)};
 }
 
 }  // namespace

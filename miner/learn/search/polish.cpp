@@ -15,6 +15,11 @@ constexpr double kLeastGain = 1e-3;
 /// promising are tried that way.
 constexpr std::size_t kSplitsTried = 3;
 
+/// Refitted rates and a simpler automaton seldom make up for so many nats, so such a change is
+/// given up half counted.
+constexpr double kHopelessRedirection = 30;
+constexpr double kHopelessMerge = 500;
+
 class Polisher {
  public:
   Polisher(const Sample& sample, std::uint64_t budget)
@@ -49,8 +54,9 @@ class Polisher {
     trial_ = base_;
   }
 
-  double measure(const Dfa& changed, std::span<const Edge> edges) {
-    return describe_(changed, recounter_.recount(changed, edges));
+  double measure(const Dfa& changed, std::span<const Edge> edges, double most_loss) {
+    const Counts* const counts = recounter_.recount(changed, edges, most_loss);
+    return counts != nullptr ? describe_(changed, *counts) : HUGE_VAL;
   }
 
   bool is_inner(StateId state) const { return state == spare_ || frame_.is_inner(used_, state); }
@@ -64,7 +70,10 @@ class Polisher {
         !std::ranges::all_of(edges, [&](const Edge& edge) { return may_become(edge); }))
       return;
     for (const Edge& edge : edges) trial_.set_edge(edge.from, edge.event, edge.to);
-    if (const double length = measure(trial_, edges); length < best.length) best = {length, trial_};
+    if (const double length =
+            measure(trial_, edges, edges[0].to == spare_ ? HUGE_VAL : kHopelessRedirection);
+        length < best.length)
+      best = {length, trial_};
     for (const Edge& edge : edges)
       trial_.set_edge(edge.from, edge.event, base_.next(edge.from, edge.event));
   }
@@ -134,7 +143,7 @@ class Polisher {
         merged.add_state();
         const auto entering =
             edges_where([&](const Edge& edge) { return edge.to == absorbed; }, kept);
-        if (const double length = measure(merged, entering); length < best.length)
+        if (const double length = measure(merged, entering, kHopelessMerge); length < best.length)
           best = {length, merged};
       }
       improved = take(best) || improved;

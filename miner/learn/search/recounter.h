@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include "automata/nfa.h"
 #include "learn/counts.h"
 
@@ -16,13 +18,18 @@ class Recounter {
   const Counts& counts() const { return counts_; }
 
   /// The counts of `changed`, which differs from the base in no used edge but `edges`.
-  /// Valid until the next call.
-  const Counts& recount(const Dfa& changed, std::span<const Edge> edges);
+  /// Valid until the next call. Null once the nodes that move have become `most_loss` nats less
+  /// likely at the base's rates, which for most changes is soon.
+  const Counts* recount(const Dfa& changed, std::span<const Edge> edges,
+                        double most_loss = HUGE_VAL);
 
   /// Nodes and cells visited so far: a measure of time that is the same on every machine.
   std::uint64_t work() const { return work_; }
 
  private:
+  /// The nodes that take one of the edges, in order.
+  std::span<const std::uint32_t> uses_of(std::span<const Edge> edges);
+
   const PrefixTree& tree_;
   std::vector<std::uint32_t> subtree_ends_;
   std::vector<StateId> states_;
@@ -31,6 +38,7 @@ class Recounter {
   std::vector<std::uint32_t> starts_;
   std::vector<std::uint32_t> merged_;
   Counts counts_;
+  Table<float> surprises_;
   Counts changed_counts_;
   std::vector<std::uint64_t> visited_in_;
   std::uint64_t recounts_ = 0;

@@ -8,4 +8,7 @@ namespace heddle {
 /// lacks a symbol that, at the rates of the merged automaton, it should have shown.
 Dfa merge_habit_states(const Dfa& dfa, const Sample& sample);
 
+/// Makes each edge do what its event does elsewhere, unless that hides an absence.
+Dfa straighten_habit_edges(const Dfa& dfa, const Sample& sample);
+
 }  // namespace heddle

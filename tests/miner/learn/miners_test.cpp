@@ -133,6 +133,23 @@ TEST(Auto, KeepsTheStatesOfAStrictProtocolThatUsesItsEventsTwice) {
   EXPECT_NEAR(f_measure(mine(trial.corpus, kQuick).model, washer), 100, 1e-6);
 }
 
+TEST(Auto, FindsAProtocolOfThirtyStatesWhoseLastEventSaysLittle) {
+  constexpr std::size_t kStates = 30;
+  constexpr std::size_t kEvents = 12;
+  Random random(1);
+  Model protocol{.alphabet = numbered_alphabet(kEvents), .dfa = Dfa(kEvents)};
+  while (protocol.dfa.size() < kStates) protocol.dfa.add_state();
+  for (const StateId state : protocol.dfa.states()) {
+    protocol.dfa.set_accepting(state, random.chance(0.4));
+    for (const std::size_t to :
+         {random.below(kStates), random.below(kStates), (index(state) + 1) % kStates})
+      protocol.dfa.set_edge(state, static_cast<EventId>(random.below(kEvents)),
+                            static_cast<StateId>(to));
+  }
+  const Trial trial(protocol, Habits::kByState, 800, 0, 1);
+  EXPECT_GE(f_measure(mine(trial.corpus, kQuick).model, protocol), 95);
+}
+
 TEST(Auto, IgnoresTheNamesAndTheOrderOfItsInput) {
   const Trial trial(protocol_of(7), Habits::kByState, 100, 0, 7);
   Corpus other(numbered_alphabet(trial.corpus.alphabet.size()));
@@ -188,7 +205,7 @@ TEST(Recounter, AgreesWithCountingAfresh) {
     const auto state = [&] { return static_cast<StateId>(random.below(dfa.size())); };
     const std::array edges{Edge{state(), EventId{0}, state()}, Edge{state(), EventId{2}, state()}};
     for (const Edge& edge : edges) dfa.set_edge(edge.from, edge.event, edge.to);
-    ASSERT_EQ(recounter.recount(dfa, edges), count_symbols(dfa, tree));
+    ASSERT_EQ(*recounter.recount(dfa, edges), count_symbols(dfa, tree));
   }
 }
 
