@@ -110,9 +110,12 @@ TEST_F(Fleet, ThreeHostsThatEachSeeAThirdLearnTheWholeAndEnforceIt) {
       for (const Background* service : {&third, &whole}) service->ask(line + " close");
     }
   }
+  // The first few traces can give the right automaton, but not yet the evidence for a violation.
   const auto learns = [&](const std::string& name) {
     return run(fmt::format(
-                   "heddle fetch --state {0} -o {0}.json && heddle diff {0}.json whole.spec", name))
+                   "heddle fetch --state {0} -o {0}.json && heddle diff {0}.json whole.spec && "
+                   "grep -Eq '\"objects\": ?[0-9]{{4}}' {0}.json",
+                   name))
                .status == 0;
   };
   ASSERT_TRUE(eventually([&] { return learns("alone") && learns("h0"); }))
