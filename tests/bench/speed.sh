@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Prints the speeds of docs/benchmarks.md. Usage: speed.sh [calls drain mine classes commands board]...
+# Prints the speeds of docs/benchmarks.md. Usage: speed.sh [calls drain mine classes commands limits board]...
 # DATA is the folder of public traces. FLEXFRINGE and TEXADA name those programs, if you have built
 # them, and FLEXFRINGE_INI the former's alergia.ini.
 set -euo pipefail
@@ -146,6 +146,15 @@ commands() {
   row "flags" "$(seconds heddle flags --api zlib)"
 }
 
+limits() {
+  local cause command
+  echo 's -> s on a' >any.spec
+  while IFS='|' read -r cause command; do
+    row "$cause" "$(measure bash -c "ulimit -v 1000000; $command; ((\$? == 2)) || exit 2" </dev/null)"
+    grep -qF "$cause" err || cat err
+  done < <(grep -v '^#' "$root/tests/e2e/past_limits.txt")
+}
+
 board() {
   cp -r "$root"/examples/loom/* .
   make -s traced.elf PICKS=300
@@ -168,7 +177,7 @@ board() {
   ./emulate.sh enforced.elf && echo "the monitor raised nothing"
 }
 
-if (($# == 0)); then set -- calls drain mine classes commands board; fi
+if (($# == 0)); then set -- calls drain mine classes commands limits board; fi
 for part in "$@"; do
   case $part in
     calls) calls ;;
@@ -176,6 +185,7 @@ for part in "$@"; do
     mine) mine ;;
     classes) classes ;;
     commands) commands ;;
+    limits) limits ;;
     board) board ;;
     *) exit 2 ;;
   esac

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
+#include <sstream>
 
 #include "program.h"
 
@@ -112,17 +113,10 @@ TEST_F(Formats, BadRowsNameTheirLine) {
 }
 
 TEST_F(Formats, InputPastALimitIsRefusedUnderAMemoryCap) {
-  for (const auto& [command, cause] :
-       {std::pair{"tr '\\0' x </dev/zero | heddle check p.json -", "longer than 64 MiB"},
-        {"seq 1000000000 | heddle check p.json -", "more than 4096 distinct events"},
-        {"{ printf 'object,event\\n1,\"'; yes; } | heddle check p.json - --format csv",
-         "a quote opens"},
-        {"head -c 100000 /dev/zero | tr '\\0' '[' | heddle check p.json - --format jsonl", "JSON"},
-        {"ln -s /dev/stdin in.json; yes $(printf %099d 0) | heddle export in.json -o o.dot",
-         "larger than 256 MiB"},
-        {"ln -s /dev/stdin in.spec; { printf 'ltl '; head -c 100000 /dev/zero | tr '\\0' '('; } | "
-         "heddle export in.spec -o o.dot",
-         "256"}}) {
+  write("any.spec", "s -> s on a\n");
+  std::istringstream cases(
+      output_of("grep -v '^#' " HEDDLE_SOURCE_DIR "/tests/e2e/past_limits.txt"));
+  for (std::string cause, command; std::getline(std::getline(cases, cause, '|'), command);) {
     const Outcome outcome = run(fmt::format("ulimit -v 1000000; set +o pipefail; {}", command));
     EXPECT_EQ(outcome.status, 2) << command;
     EXPECT_THAT(outcome.err, HasSubstr(cause)) << command;
