@@ -20,11 +20,13 @@ namespace {
 
 /// Steps of local search for each learner: about a tenth of a second.
 constexpr std::uint64_t kSearchBudget = 15'000'000;
-constexpr std::uint64_t kLongSearchBudget = 8 * kSearchBudget;
+constexpr std::uint64_t kLongSearchBudget = 24 * kSearchBudget;
 /// Local search cannot shrink a larger product of rules within that budget.
 constexpr std::size_t kMostSeedStates = 30;
-/// The evidence, in nats, for which a rule may split states.
+/// The evidence, in nats, for which a rule may split states. Among many events some set is always
+/// absent by chance, so there it is more.
 constexpr double kLeastRuleEvidence = 6;
+constexpr double kLeastRuleEvidencePerEvent = 0.3;
 constexpr int kRefiningRounds = 2;
 constexpr int kDeviantRounds = 3;
 
@@ -54,6 +56,8 @@ Leaders from_quick_learners(const Sample& sample, const std::optional<Dfa>& earl
   if (earlier) learners.emplace_back([&] { return *earlier; });
   learners.emplace_back([&] { return last_event_automaton(sample.tree); });
   learners.emplace_back([&] { return learn_by_merging(sample); });
+  // Where the last event says little, what the state decides passes for a shared prefix's doing.
+  learners.emplace_back([&] { return learn_by_merging(undiscounted(sample)); });
   learners.emplace_back([&] { return learn_by_rules(sample, kMostSeedStates); });
   learners.emplace_back([&] { return Dfa::universal(sample.tree.event_count); });
   std::vector<Candidate> candidates(learners.size());
@@ -78,9 +82,11 @@ Dfa generalize(Dfa dfa, Sample sample) {
       return contains(sample.frame.observers, event);
     });
   });
+  const double least_evidence = std::max(
+      kLeastRuleEvidence, kLeastRuleEvidencePerEvent * static_cast<double>(dfa.event_count()));
   for (int round = 0; round < kRefiningRounds; ++round) {
     const Refined refined =
-        refine_by_rules(dfa, proposed, sample.tree, kLeastRuleEvidence, 2 * dfa.size() + 6);
+        refine_by_rules(dfa, proposed, sample.tree, least_evidence, 2 * dfa.size() + 6);
     if (refined.rules.empty()) break;
     dfa = merge_habit_states(refined.dfa, sample);
   }
@@ -99,14 +105,18 @@ struct Choice {
 Choice choose(const Leaders& leaders, const Corpus& corpus, const Sample& sample,
               const MiningOptions& options) {
   const bool is_online = options.memory != nullptr;
+  // Generalising a far worse automaton would take long, and settle nothing.
+  const bool is_far_ahead =
+      leaders.second.description_length > 1.1 * leaders.first.description_length;
   Choice choice{leaders.first.dfa, Dfa(0)};
   std::optional<Dfa> other;
   tbb::parallel_invoke([&] { choice.allowed = generalize(choice.habits, sample); },
                        [&] {
-                         if (!is_online && leaders.second.dfa != choice.habits)
+                         if (!is_online && !is_far_ahead && leaders.second.dfa != choice.habits)
                            other = minimize(generalize(leaders.second.dfa, sample));
                        });
-  const bool is_in_doubt = other && *other != minimize(choice.allowed);
+  const bool is_in_doubt =
+      !is_online && (is_far_ahead || (other && *other != minimize(choice.allowed)));
   std::vector<Candidate> candidates(2, leaders.first);
   tbb::parallel_invoke(
       [&] {

@@ -85,4 +85,10 @@ Sample sample_of(const Corpus& corpus, const MiningOptions& options) {
   return sample;
 }
 
+Sample undiscounted(Sample sample) {
+  for (std::size_t i = 0; i < sample.tree.size(); ++i)
+    sample.tree.nodes[i].weight /= std::exchange(sample.independence[i], 1);
+  return sample;
+}
+
 }  // namespace heddle

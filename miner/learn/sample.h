@@ -17,4 +17,7 @@ struct Sample {
 /// A seeded choice among the traces of a sorted corpus; all of them if it is small.
 Sample sample_of(const Corpus& corpus, const MiningOptions& options);
 
+/// The sample as if all its choices were independent.
+Sample undiscounted(Sample sample);
+
 }  // namespace heddle
