@@ -24,7 +24,7 @@ test_packages=(
   nats-server openssl gcc-arm-none-eabi picolibc-arm-none-eabi qemu-system-arm
 )
 deb_packages=(dpkg-dev file)
-lint_packages=(git clang-format-19 clang-tidy-19 shellcheck)
+lint_packages=(git clang-format-19 clang-tidy-22 shellcheck)
 bench_packages=(googletest liblttng-ust-dev lttng-tools time uftrace)
 
 apt_install() {
@@ -72,7 +72,7 @@ lint() {
   git ls-files -z '*.cpp' '*.h' '*.c' | xargs -0 clang-format-19 --dry-run --Werror
   git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck
   git ls-files -z '*.cpp' | xargs -0 -n 1 -P "$(nproc)" \
-    clang-tidy-19 -p build --quiet --extra-arg=-isystem"$PWD/runtime/include" 2>&1 |
+    clang-tidy-22 -p build --quiet --extra-arg=-isystem"$PWD/runtime/include" 2>&1 |
     sed '/^[0-9]* warnings\{0,1\} generated\.$/d'
 }
 

@@ -70,7 +70,8 @@ double DescriptionLength::column_cost(const Dfa& dfa, const Counts& counts, Even
     pay(arrivals_[index(from)] > loops ? arrivals_[index(from)] + kMovePrior / k
                                        : loops++ + kLoopPrior);
   }
-  for (double missing = 0; allowed + missing < k; ++missing) {
+  for (auto state = static_cast<std::size_t>(allowed); state < states; ++state) {
+    const double missing = static_cast<double>(state) - allowed;
     pay((missing + kMissingPrior) / (allowed + missing + kAllowedPrior + kMissingPrior));
   }
   return cost - std::log(chance);
