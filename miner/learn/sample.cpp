@@ -24,6 +24,14 @@ double weight_of_repeats(double objects, double distinct) {
   return std::clamp(std::sqrt(objects / distinct / 2), 1.0, kMost);
 }
 
+/// Different traces that agree without exception are hardly a coincidence if they are very many, or
+/// much of the corpus, as in a handshake. The latter alone may make a state, but never a violation.
+double unanimous_draws(double traces, double all_traces) {
+  constexpr double kMostByShare = 12;
+  return std::max(std::sqrt(traces),
+                  std::min(kMostByShare, traces * std::min(1.0, 3 * traces / all_traces)));
+}
+
 /// Traces that share a prefix often share what follows for a reason other than the protocol: a
 /// fixture, or a generator that extends its earlier tests.
 void discount_shared_prefixes(Sample& sample) {
@@ -41,9 +49,8 @@ void discount_shared_prefixes(Sample& sample) {
   for (std::size_t i = 1; i < tree.size(); ++i) {
     PrefixTree::Node& node = tree.nodes[i];
     double share = fresh.share(i, concentration);
-    // Very many different traces that agree without exception are hardly a coincidence.
     if (node.weight == choices[node.parent])
-      share = std::max<double>(share, 1 / std::sqrt(node.weight));
+      share = std::max(share, unanimous_draws(node.weight, choices[0]) / node.weight);
     sample.independence.push_back(static_cast<float>(share));
     node.weight *= static_cast<float>(share * weight_of_repeats(node.objects, node.weight));
   }

@@ -108,7 +108,7 @@ class CommandLine {
         ->transform(
             CLI::IsMember(Words(kTemplateNames.begin(), kTemplateNames.end()), CLI::ignore_case));
     command.add_flag("!--no-transformer", options.use_transformer,
-                     "Leave the Transformer out of auto, which is then much quicker");
+                     "Have auto do without the Transformer, even where in doubt");
     command.add_option("--threads", threads_, "The most threads to use; all cores by default")
         ->check(CLI::Range(1, 4096));
   }

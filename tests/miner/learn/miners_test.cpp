@@ -150,6 +150,22 @@ TEST(Auto, FindsAProtocolOfThirtyStatesWhoseLastEventSaysLittle) {
   EXPECT_GE(f_measure(mine(trial.corpus, kQuick).model, protocol), 95);
 }
 
+TEST(Auto, LearnsAHandshakeThatAllOfAFewTracesShare) {
+  Random random(1);
+  Corpus corpus;
+  for (int i = 0; i < 30; ++i) {
+    std::string trace = "connect send recv verify send recv";
+    for (int work = 0; work < 8; ++work) trace += random.chance(0.5) ? " read" : " write";
+    corpus.add(trace_of(trace + " close", corpus.alphabet));
+  }
+  const Model model = mine(corpus, kQuick).model;
+  EXPECT_TRUE(accepts(
+      model,
+      "connect send recv verify send recv read write read write read write write write close"));
+  EXPECT_FALSE(
+      accepts(model, "connect send recv read write read write read write write write close"));
+}
+
 TEST(Auto, IgnoresTheNamesAndTheOrderOfItsInput) {
   const Trial trial(protocol_of(7), Habits::kByState, 100, 0, 7);
   Corpus other(numbered_alphabet(trial.corpus.alphabet.size()));
