@@ -10,6 +10,7 @@
 #include "learn/fresh_draws.h"
 #include "learn/merge.h"
 #include "learn/rule_learner.h"
+#include "learn/search/absence.h"
 #include "learn/search/polish.h"
 #include "learn/search/simplify.h"
 #include "learn/values/widen.h"
@@ -94,6 +95,17 @@ Dfa generalize(Dfa dfa, Sample sample) {
   return straight == dfa ? dfa : merge_habit_states(straight, sample);
 }
 
+/// More search also finds which client is at work, and so copies of the states that no single merge
+/// undoes. Those bar little, and states of the protocol much.
+bool earns_its_states(const Dfa& later, const Dfa& earlier, const PrefixTree& tree) {
+  constexpr double kLeastEvidencePerState = 20;
+  if (later.size() <= earlier.size()) return true;
+  const Counted larger(fit(later, tree), tree);
+  const Counted smaller(fit(earlier, tree), tree);
+  return evidence_of_absence(larger, smaller, tree) - evidence_of_absence(smaller, larger, tree) >=
+         kLeastEvidencePerState * static_cast<double>(later.size() - earlier.size());
+}
+
 struct Choice {
   Dfa habits;
   Dfa allowed;
@@ -127,7 +139,9 @@ Choice choose(const Leaders& leaders, const Corpus& corpus, const Sample& sample
         if (is_in_doubt) candidates[0] = polish(choice.habits, sample, kLongSearchBudget);
       });
   const Dfa best = take_shortest(candidates).dfa;
-  return best == choice.habits ? choice : Choice{best, generalize(best, sample)};
+  if (best == choice.habits) return choice;
+  const Dfa allowed = generalize(best, sample);
+  return earns_its_states(allowed, choice.allowed, sample.tree) ? Choice{best, allowed} : choice;
 }
 
 }  // namespace
