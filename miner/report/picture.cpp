@@ -100,7 +100,7 @@ class Drawing {
         "  start -> S0;\n",
         escape(model_.protocol), is_crowded_ ? 0.15 : 0.4,
         is_crowded_ && lines_.size() > kMostRoutedArrows
-            ? ", layout=neato, overlap=false, sep=\"+30\""
+            ? ", layout=neato, outputorder=edgesfirst, overlap=false, sep=\"+30\""
             : "");
     const bool all_may_end = may_end_anywhere(model_.dfa);
     for (const StateId state : model_.dfa.states()) {
