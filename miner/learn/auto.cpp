@@ -30,6 +30,9 @@ constexpr double kLeastRuleEvidence = 6;
 constexpr double kLeastRuleEvidencePerEvent = 0.3;
 constexpr int kRefiningRounds = 2;
 constexpr int kDeviantRounds = 3;
+constexpr double kRepeatPower = 1.5;
+/// In a state that stands for one client, what that client dislikes is rare but done again.
+constexpr double kRepeatPowerInHabits = 2.5;
 
 Candidate take_shortest(std::vector<Candidate>& candidates) {
   const auto at = std::ranges::min_element(candidates, {}, &Candidate::description_length);
@@ -174,8 +177,11 @@ Learned learn_auto(const Corpus& corpus, const MiningOptions& options) {
   for (int round = 0; round < kDeviantRounds; ++round) {
     // Mistakes fill in the absences that keep states apart, so the first look is before
     // generalising. Later ones judge every trace afresh by the cleaner model.
-    Deviants found = round == 0 ? find_deviants(cover(habits, corpus), corpus, judge) : Deviants();
-    if (found.empty()) found = find_deviants(cover(learned.dfa, corpus), corpus, judge);
+    Deviants found = round == 0
+                         ? find_deviants(cover(habits, corpus), corpus, judge, kRepeatPowerInHabits)
+                         : Deviants();
+    if (found.empty())
+      found = find_deviants(cover(learned.dfa, corpus), corpus, judge, kRepeatPower);
     found.insert(strays.begin(), strays.end());
     if (std::ranges::equal(found, learned.deviants,
                            [](auto a, auto b) { return a.first == b.first; }))

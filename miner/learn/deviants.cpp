@@ -9,8 +9,8 @@ namespace {
 
 /// A mistake that more of the objects make is a habit.
 constexpr double kLargestShare = 0.03;
-/// Above 1, since what is done again is less likely a slip.
-constexpr double kRepeatPower = 1.5;
+/// A slip that is learned can cost a state, and a rare edge that is left out only itself.
+constexpr double kCostOfLearningASlip = 6;
 constexpr double kFalseDiscoveryRate = 0.2;
 /// Keeps a small automaton, with few edges to test, from being judged leniently.
 constexpr std::size_t kExtraTests = 10;
@@ -55,7 +55,8 @@ std::vector<double> independence_of(const Dfa& dfa, const Sample& sample) {
 }
 
 /// Most suspect first. Clients' liking for an edge is taken to be exponentially distributed.
-std::vector<Suspect> rank_edges(const Dfa& dfa, const Corpus& corpus, const Sample& sample) {
+std::vector<Suspect> rank_edges(const Dfa& dfa, const Corpus& corpus, const Sample& sample,
+                                double repeat_power) {
   const Frame& frame = sample.frame;
   const Counts counts = count_symbols(dfa, corpus);
   const std::vector<double> independence = independence_of(dfa, sample);
@@ -70,7 +71,7 @@ std::vector<Suspect> rank_edges(const Dfa& dfa, const Corpus& corpus, const Samp
       const double count = counts(state, symbol);
       if (count <= 0) continue;
       const bool is_end = symbol == counts.end_symbol();
-      double chance = std::pow(count, kRepeatPower) /
+      double chance = std::pow(count, repeat_power) /
                       (independence[index(state)] * expected(state, symbol) + 1);
       // Where nearly all objects are opened and closed, one that is not stands out by itself.
       const bool skips_boundary =
@@ -105,7 +106,7 @@ Deviants find_unopened(const Corpus& corpus, const Frame& frame) {
              : Deviants();
 }
 
-std::vector<Suspect> convict(std::vector<Suspect> suspects) {
+std::vector<Suspect> convict(std::vector<Suspect> suspects, double repeat_power) {
   // Benjamini and Hochberg's step-up: the more odd edges there are, the less odd each need be.
   std::size_t certain = 0;
   for (std::size_t i = 0; i < suspects.size(); ++i) {
@@ -123,7 +124,8 @@ std::vector<Suspect> convict(std::vector<Suspect> suspects) {
     const double due = slips * suspect.share_of_slips;
     const double as_slips =
         std::exp(suspect.count * std::log(due) - due - log_gamma(suspect.count + 1));
-    if (suspect.chance < 1 && as_slips > suspect.chance / std::pow(suspect.count, kRepeatPower))
+    if (suspect.chance < 1 &&
+        kCostOfLearningASlip * as_slips > suspect.chance / std::pow(suspect.count, repeat_power))
       guilty.push_back(suspect);
   }
   return guilty;
@@ -147,8 +149,10 @@ Deviants find_strays(const Corpus& corpus) {
   return strays;
 }
 
-Deviants find_deviants(const Dfa& dfa, const Corpus& corpus, const Sample& sample) {
-  const std::vector<Suspect> guilty = convict(rank_edges(dfa, corpus, sample));
+Deviants find_deviants(const Dfa& dfa, const Corpus& corpus, const Sample& sample,
+                       double repeat_power) {
+  const std::vector<Suspect> guilty =
+      convict(rank_edges(dfa, corpus, sample, repeat_power), repeat_power);
   Deviants deviants;
   if (guilty.empty()) return deviants;
   Dfa habit = dfa;

@@ -13,8 +13,10 @@ using Deviants = std::map<TraceId, std::size_t>;
 Deviants find_strays(const Corpus& corpus);
 
 /// The traces that take an edge of `dfa` far more rarely than its symbol's rate elsewhere would
-/// have it. `dfa` allows the first piece of every trace.
-Deviants find_deviants(const Dfa& dfa, const Corpus& corpus, const Sample& sample);
+/// have it. `dfa` allows the first piece of every trace. An edge's count is raised to
+/// `repeat_power`, since what is done again is less likely a slip.
+Deviants find_deviants(const Dfa& dfa, const Corpus& corpus, const Sample& sample,
+                       double repeat_power);
 
 /// Where the first piece of `trace` leaves `dfa`, if it does.
 std::optional<std::size_t> find_departure(const Dfa& dfa, TraceView trace);
