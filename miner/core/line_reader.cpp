@@ -99,6 +99,8 @@ std::string read_text(const std::string& path, std::size_t max_bytes) {
     if (text.size() + line->size() > max_bytes) {
       throw Error(reader.where(), "the file is larger than {} MiB", max_bytes >> 20);
     }
+    // Untouched room is free, and copying so much again and again is not.
+    if (text.size() > max_bytes / 16) text.reserve(max_bytes + 1);
     text.append(*line).push_back(reader.line_goes_on() ? ' ' : '\n');
   }
   return text;

@@ -22,7 +22,7 @@ measure() {
 seconds() { for _ in 1 2 3 4 5; do measure "$@"; done | median; }
 row() { awk -v what="$1" -v base="${3:-0}" '{ printf "%-52s %8.3f s", what, $1; if ($2) printf " %6d MB", $2; if (base) printf " %8.1fx", $1 / base; print "" }' <<<"$2"; }
 # FlexFringe would read an outcome as an attribute.
-abbadingo() { sed 's/<START>//; s/<END>//; y/:\r/_ /' | awk '{ $1 = $1; print 1, NF, $0 }' >body && echo "$(wc -l <body) 200" && cat body; }
+abbadingo() { sed 's/\x00//g; s/<START>//; s/<END>//; y/:\r/_ /' | awk '{ $1 = $1; print 1, NF, $0 }' >body && echo "$(wc -l <body) 200" && cat body; }
 flexfringe() { measure "$FLEXFRINGE" --ini "$FLEXFRINGE_INI" --confidence_bound 1e-5 --parentsizethreshold 25 "$1"; }
 
 calls() {
