@@ -3,6 +3,7 @@
 #include <oneapi/tbb/parallel_for.h>
 #include <tbb/parallel_invoke.h>
 
+#include "automata/accuracy.h"
 #include "automata/minimize.h"
 #include "learn/call_sites.h"
 #include "learn/cover.h"
@@ -29,6 +30,8 @@ constexpr std::size_t kMostSeedStates = 30;
 constexpr double kLeastRuleEvidence = 6;
 constexpr double kLeastRuleEvidencePerEvent = 0.3;
 constexpr int kRefiningRounds = 2;
+/// Two models with a higher F against each other differ in a few rare edges.
+constexpr double kLeastAgreement = 0.9;
 constexpr int kDeviantRounds = 3;
 constexpr double kRepeatPower = 1.5;
 /// In a state that stands for one client, what that client dislikes is rare but done again.
@@ -130,12 +133,14 @@ Choice choose(const Leaders& leaders, const Corpus& corpus, const Sample& sample
                          if (!is_online && !is_far_ahead && leaders.second.dfa != choice.habits)
                            other = minimize(generalize(leaders.second.dfa, sample));
                        });
-  const bool is_in_doubt =
-      !is_online && (is_far_ahead || (other && *other != minimize(choice.allowed)));
+  const Dfa own = minimize(choice.allowed);
+  const bool is_in_doubt = !is_online && (is_far_ahead || (other && *other != own));
+  const bool is_in_deep_doubt =
+      is_in_doubt && (!other || compare(*other, own).f() < kLeastAgreement);
   std::vector<Candidate> candidates(2, leaders.first);
   tbb::parallel_invoke(
       [&] {
-        if (options.use_transformer && (is_in_doubt || is_online))
+        if (options.use_transformer && (is_in_deep_doubt || is_online))
           candidates[1] = from_transformer(corpus, sample, options);
       },
       [&] {
