@@ -1,7 +1,7 @@
 #include "learn/auto.h"
 
 #include <oneapi/tbb/parallel_for.h>
-#include <tbb/parallel_invoke.h>
+#include <oneapi/tbb/parallel_invoke.h>
 
 #include "automata/accuracy.h"
 #include "automata/minimize.h"
@@ -9,27 +9,18 @@
 #include "learn/cover.h"
 #include "learn/dsm_im/candidates.h"
 #include "learn/fresh_draws.h"
+#include "learn/generalize.h"
 #include "learn/merge.h"
 #include "learn/rule_learner.h"
-#include "learn/search/absence.h"
 #include "learn/search/polish.h"
-#include "learn/search/simplify.h"
 #include "learn/values/widen.h"
-#include "rules/proposals.h"
 
 namespace heddle {
 namespace {
 
-/// Steps of local search for each learner: about a tenth of a second.
-constexpr std::uint64_t kSearchBudget = 15'000'000;
 constexpr std::uint64_t kLongSearchBudget = 24 * kSearchBudget;
 /// Local search cannot shrink a larger product of rules within that budget.
 constexpr std::size_t kMostSeedStates = 30;
-/// The evidence, in nats, for which a rule may split states. Among many events some set is always
-/// absent by chance, so there it is more.
-constexpr double kLeastRuleEvidence = 6;
-constexpr double kLeastRuleEvidencePerEvent = 0.3;
-constexpr int kRefiningRounds = 2;
 /// Two models with a higher F against each other differ in a few rare edges.
 constexpr double kLeastAgreement = 0.9;
 constexpr int kDeviantRounds = 3;
@@ -72,44 +63,6 @@ Leaders from_quick_learners(const Sample& sample, const std::optional<Dfa>& earl
     candidates[i] = polish(learners[i](), sample, kSearchBudget);
   });
   return {take_shortest(candidates), take_shortest(candidates)};
-}
-
-/// From what clients do to what is allowed.
-Dfa generalize(Dfa dfa, Sample sample) {
-  if (const EventSet idioms = find_idiom_events(dfa, count_symbols(dfa, sample.tree));
-      !idioms.empty()) {
-    sample.frame.observers = union_of(sample.frame.observers, idioms);
-    dfa = polish(dfa, sample, kSearchBudget).dfa;
-  }
-  dfa = merge_habit_states(dfa, sample);
-
-  std::vector<Rule> proposed = propose_rules(sample.tree);
-  std::erase_if(proposed, [&](const Rule& rule) {
-    return std::ranges::any_of(union_of(rule.after, rule.until), [&](EventId event) {
-      return contains(sample.frame.observers, event);
-    });
-  });
-  const double least_evidence = std::max(
-      kLeastRuleEvidence, kLeastRuleEvidencePerEvent * static_cast<double>(dfa.event_count()));
-  for (int round = 0; round < kRefiningRounds; ++round) {
-    const Refined refined =
-        refine_by_rules(dfa, proposed, sample.tree, least_evidence, 2 * dfa.size() + 6);
-    if (refined.rules.empty()) break;
-    dfa = merge_habit_states(refined.dfa, sample);
-  }
-  const Dfa straight = straighten_habit_edges(dfa, sample);
-  return straight == dfa ? dfa : merge_habit_states(straight, sample);
-}
-
-/// More search also finds which client is at work, and so copies of the states that no single merge
-/// undoes. Those bar little, and states of the protocol much.
-bool earns_its_states(const Dfa& later, const Dfa& earlier, const PrefixTree& tree) {
-  constexpr double kLeastEvidencePerState = 20;
-  if (later.size() <= earlier.size()) return true;
-  const Counted larger(fit(later, tree), tree);
-  const Counted smaller(fit(earlier, tree), tree);
-  return evidence_of_absence(larger, smaller, tree) - evidence_of_absence(smaller, larger, tree) >=
-         kLeastEvidencePerState * static_cast<double>(later.size() - earlier.size());
 }
 
 struct Choice {

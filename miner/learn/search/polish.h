@@ -4,6 +4,9 @@
 
 namespace heddle {
 
+/// Steps of local search from one start: about a tenth of a second.
+inline constexpr std::uint64_t kSearchBudget = 15'000'000;
+
 struct Candidate {
   Dfa dfa{0};  ///< Just the edges and ends that the tree uses.
   double description_length = 0;
