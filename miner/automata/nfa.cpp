@@ -43,8 +43,8 @@ Dfa determinize(const Nfa& nfa, std::size_t max_states) {
 
   Dfa dfa(nfa.event_count);
   std::vector<std::vector<StateId>> targets(nfa.event_count);
-std::vector<std::size_t> seen_in(nfa.state_count);
-std::size_t round = 0;
+  std::vector<std::size_t> seen_in(nfa.state_count);
+  std::size_t round = 0;
   for (std::size_t number = 0; number < subsets.size(); ++number) {
     const auto from = static_cast<StateId>(number);
     for (const StateId member : subsets[number]) {
@@ -56,7 +56,9 @@ std::size_t round = 0;
       if (subset.empty()) continue;
       // Most are there many times over, and sorting those would take most of the time.
       ++round;
-      std::erase_if(subset, [&](StateId state) { return std::exchange(seen_in[index(state)], round) == round; });
+      std::erase_if(subset, [&](StateId state) {
+        return std::exchange(seen_in[index(state)], round) == round;
+      });
       std::ranges::sort(subset);
       const auto [to, is_new] = subsets.insert(subset);
       if (is_new) {
