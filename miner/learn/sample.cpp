@@ -25,7 +25,7 @@ double weight_of_repeats(double objects, double distinct) {
 }
 
 /// Different traces that agree without exception are hardly a coincidence if they are very many, or
-/// much of the corpus, as in a handshake. The latter alone may make a state, but never a violation.
+/// much of the corpus, as in a handshake. The latter counts for about enough to make a state.
 double unanimous_draws(double traces, double all_traces) {
   constexpr double kMostByShare = 12;
   return std::max(std::sqrt(traces),
